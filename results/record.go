@@ -1,0 +1,224 @@
+// Package results holds the record of a run: what was measured, on what, and
+// what follows from it. Reports and plots read nothing else, so any of them can
+// be made again from a saved record.
+package results
+
+import (
+	"time"
+
+	"github.com/abbench/abbench/shapes"
+)
+
+// Format is the version of the record's layout that this build writes.
+const Format = 1
+
+// Kind names the command that made a record.
+type Kind string
+
+// The kinds of record.
+const (
+	KindRun       Kind = "run"
+	KindCompare   Kind = "compare"
+	KindCalibrate Kind = "calibrate"
+	KindSelftest  Kind = "selftest"
+)
+
+// A Record is everything that one run measured and concluded.
+type Record struct {
+	Format  int    `json:"format"`
+	Kind    Kind   `json:"kind"`
+	Version string `json:"version"` // of abbench
+	// Command repeats the run, and is quoted for a POSIX shell.
+	Command string    `json:"command"`
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"` // spent measuring
+	Seed    uint64    `json:"seed"`
+	Matrix  string    `json:"matrix,omitempty"`
+	// Precision is the least change that earns a verdict: 0.01 is 1%.
+	Precision float64 `json:"precision"`
+	// Partial marks a run that was interrupted.
+	Partial bool `json:"partial,omitempty"`
+
+	Machine   Machine    `json:"machine"`
+	Toolchain Toolchain  `json:"toolchain"`
+	Revisions *Revisions `json:"revisions,omitempty"`
+
+	Experiments  []Experiment  `json:"experiments"`
+	Cells        []Cell        `json:"cells"`
+	Comparisons  []Comparison  `json:"comparisons"`
+	Unpaired     []Unpaired    `json:"unpaired,omitempty"`
+	Crossovers   []Crossover   `json:"crossovers"`
+	Calibrations []Calibration `json:"calibrations,omitempty"`
+	Tunings      []Tuning      `json:"tunings,omitempty"`
+	// Notes are sentences that a reader of the whole table needs.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A Machine is the hardware that a record holds for.
+type Machine struct {
+	CPU  string `json:"cpu"`
+	OS   string `json:"os"`
+	Arch string `json:"arch"`
+	CPUs int    `json:"cpus"`
+	// Cache sizes are in bytes, and 0 where unknown.
+	L1D int `json:"l1d"`
+	L2  int `json:"l2"`
+	L3  int `json:"l3"`
+	// Pinned reports that serial workers shared one CPU.
+	Pinned bool `json:"pinned"`
+}
+
+// A Toolchain is the Go release that built the workers, and those of its
+// settings (GOAMD64, GOGC, -tags and the like) that affect speed.
+type Toolchain struct {
+	Go       string            `json:"go"`
+	Settings map[string]string `json:"settings,omitempty"`
+}
+
+// Revisions are the two sides of a comparison of git revisions.
+type Revisions struct {
+	Base Revision `json:"base"`
+	Head Revision `json:"head"`
+}
+
+// A Revision is a commit, or the working tree on top of one.
+type Revision struct {
+	Name        string `json:"name"` // as the user typed it
+	Commit      string `json:"commit"`
+	WorkingTree bool   `json:"working_tree,omitempty"`
+}
+
+// An Experiment is a family of cells: one ab.Experiment, or one top-level Go
+// benchmark with its sub-benchmarks. Package and Name identify it.
+type Experiment struct {
+	Package string `json:"package,omitempty"`
+	Name    string `json:"name"`
+	// GoBenchmark marks an existing testing.B benchmark. Its cells' names are
+	// opaque text, and their params are only what could be read from them.
+	GoBenchmark     bool `json:"go_benchmark,omitempty"`
+	OutputsCompared bool `json:"outputs_compared"`
+	// Along, if set, is the only axis along which crossings are sought.
+	Along string `json:"along,omitempty"`
+	// Gate is the gate in force while the experiment was measured.
+	Gate *Gate `json:"gate,omitempty"`
+}
+
+// A Cell is the raw measurement of all variants on one input shape.
+type Cell struct {
+	Experiment int         `json:"experiment"` // index into Record.Experiments
+	Name       string      `json:"name"`       // "Sized/n=400"
+	Params     shapes.Cell `json:"params"`
+	Variants   []string    `json:"variants"` // the first is the baseline
+	Control    bool        `json:"control,omitempty"`
+	// Fresh marks a shape that confirms a calibration and had no part in it.
+	Fresh bool `json:"fresh,omitempty"`
+
+	Procs  int     `json:"gomaxprocs"`
+	TurnNS float64 `json:"turn_ns"` // the length that a turn aimed for
+	// Bytes and Items are what one operation processes, where that is known.
+	Bytes float64 `json:"bytes,omitempty"`
+	Items float64 `json:"items,omitempty"`
+
+	Replicates []Replicate `json:"replicates"`
+	// Failure says why the cell could not be measured. Its first line is the
+	// cause, and the worker's last output may follow.
+	Failure string `json:"failure,omitempty"`
+	// Notes are sentences that a reader of this row needs.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A Replicate is one visit to a cell, with fresh processes and fresh inputs.
+type Replicate struct {
+	// Layout numbers the set of link layouts from 1. It is 0 for a binary that
+	// has only one.
+	Layout  int      `json:"layout"`
+	Seed    uint64   `json:"seed"`
+	Samples []Sample `json:"samples"`
+}
+
+// A Sample is the sum of one worker process's turns.
+type Sample struct {
+	Variant int     `json:"variant"` // index into Cell.Variants
+	Offset  int     `json:"offset"`  // bytes by which the code was moved in its 64-byte line
+	Ops     int64   `json:"ops"`
+	NS      float64 `json:"ns"` // for all of Ops
+	// The rest are per operation.
+	AllocBytes float64            `json:"alloc_bytes"`
+	Allocs     float64            `json:"allocs"`
+	Metrics    map[string]float64 `json:"metrics,omitempty"`
+}
+
+// NSPerOp returns a variant's time per operation, averaged over the offsets.
+func (r Replicate) NSPerOp(variant int) float64 {
+	return r.Mean(variant, func(s Sample) float64 { return s.NS / float64(s.Ops) })
+}
+
+// Mean averages one figure of a variant's samples over the offsets.
+func (r Replicate) Mean(variant int, figure func(Sample) float64) float64 {
+	var sum, n float64
+	for _, s := range r.Samples {
+		if s.Variant == variant {
+			sum += figure(s)
+			n++
+		}
+	}
+	return sum / n
+}
+
+// A Verdict is what a comparison shows.
+type Verdict string
+
+// The verdicts.
+const (
+	Faster Verdict = "faster"
+	Slower Verdict = "slower"
+	Same   Verdict = "same"
+	Unsure Verdict = "unsure"
+	Failed Verdict = "failed"
+)
+
+// A Comparison sets one variant of a cell against the cell's baseline.
+type Comparison struct {
+	Name     string `json:"name"`
+	Package  string `json:"package,omitempty"`
+	Cell     int    `json:"cell"` // index into Record.Cells
+	Baseline string `json:"baseline"`
+	Variant  string `json:"variant"`
+
+	BaselineNS float64 `json:"baseline_ns"`
+	VariantNS  float64 `json:"variant_ns"`
+	// Ratio is variant time over baseline time, and 0 if the cell failed or was
+	// never reached. Low and High bound it with 95% confidence, and are 0 if
+	// there are too few replicates for that.
+	Ratio   float64 `json:"ratio"`
+	Low     float64 `json:"low"`
+	High    float64 `json:"high"`
+	Verdict Verdict `json:"verdict"`
+	Control bool    `json:"control"`
+	// AlignmentDependent marks a change whose sign depends on where the linker
+	// happens to put the code.
+	AlignmentDependent bool `json:"alignment_dependent,omitempty"`
+
+	AllocBytes Pair            `json:"alloc_bytes"` // per operation
+	Allocs     Pair            `json:"allocs"`      // per operation
+	Metrics    map[string]Pair `json:"metrics,omitempty"`
+}
+
+// Measured reports whether the comparison has a ratio.
+func (c Comparison) Measured() bool { return c.Ratio > 0 }
+
+// HasInterval reports whether the ratio has an interval.
+func (c Comparison) HasInterval() bool { return c.High > 0 }
+
+// A Pair is one figure on both sides of a comparison.
+type Pair struct {
+	Baseline float64 `json:"baseline"`
+	Variant  float64 `json:"variant"`
+}
+
+// Unpaired is a Go benchmark that could not be run on both sides.
+type Unpaired struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+	Reason  string `json:"reason"`
+}

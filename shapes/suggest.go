@@ -1,0 +1,52 @@
+package shapes
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Unknown returns the error for a name that is not among known, with the
+// nearest known name where one is near enough to be a slip of the hand.
+func Unknown(what, name string, known []string) error {
+	if len(known) == 0 {
+		return fmt.Errorf("unknown %s %q: there are none", what, name)
+	}
+	const mostListed = 16
+	list := strings.Join(known[:min(len(known), mostListed)], ", ")
+	if len(known) > mostListed {
+		list += ", ..."
+	}
+	if near, ok := Nearest(name, known); ok {
+		return fmt.Errorf("unknown %s %q: did you mean %q? (known: %s)", what, name, near, list)
+	}
+	return fmt.Errorf("unknown %s %q (known: %s)", what, name, list)
+}
+
+// Nearest returns the known name that name most likely misspells.
+func Nearest(name string, known []string) (string, bool) {
+	best, least := "", max(2, len(name)/3)+1
+	for _, k := range known {
+		if d := editDistance(strings.ToLower(name), strings.ToLower(k)); d < least {
+			best, least = k, d
+		}
+	}
+	return best, best != ""
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
