@@ -45,12 +45,13 @@ linters:
           allow: [$gostd]
         user-binaries-stay-light:
           list-mode: strict
-          files: ["**/runner/ab/*.go", "**/shapes/*.go", "!$test"]
+          files: ["**/runner/ab/*.go", "**/runner/spec/*.go", "**/shapes/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/google/go-cmp
             - github.com/abbench/abbench/shapes$
             - github.com/abbench/abbench/runner/worker$
+            - github.com/abbench/abbench/runner/spec$
         numbers-in-numbers-out:
           list-mode: strict
           files: ["**/results/stats/*.go", "**/results/crossover/*.go"]

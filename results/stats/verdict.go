@@ -1,0 +1,60 @@
+package stats
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Verdict is what the log of a time ratio shows.
+type Verdict int
+
+// The verdicts.
+const (
+	Unsure Verdict = iota
+	Same
+	Faster
+	Slower
+)
+
+// Judge gives a table of log ratios their verdicts. Holm's procedure keeps the
+// chance that an unchanged table shows any Faster or Slower within 1-Confidence.
+func Judge(table []Estimate, precision float64) []Verdict {
+	p := make([]float64, len(table))
+	order := make([]int, len(table))
+	for i, e := range table {
+		p[i], order[i] = e.P(), i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+
+	verdicts := make([]Verdict, len(table))
+	rejecting := true
+	for rank, i := range order {
+		rejecting = rejecting && p[i] <= (1-Confidence)/float64(len(table)-rank)
+		e := table[i]
+		change := math.Expm1(e.Mean)
+		switch {
+		case rejecting && change >= precision:
+			verdicts[i] = Slower
+		case rejecting && change <= -precision:
+			verdicts[i] = Faster
+		case math.Expm1(e.Mean-e.HalfWidth()) > -precision && math.Expm1(e.Mean+e.HalfWidth()) < precision:
+			verdicts[i] = Same
+		}
+	}
+	return verdicts
+}
+
+// SettleAfter is the fewest replicates on which a cell may stop early.
+const SettleAfter = 10
+
+// Need says how many times too wide a log ratio's interval still is; at 1 or
+// less the cell is settled.
+//
+// It looks at how wide the interval is, not at whether it excludes zero, so
+// asking again and again does not favour any verdict. Tables show changes in
+// points, so it wants a fifth of the precision in points, and twice the precision
+// as a share of a ratio that is near zero.
+func Need(e Estimate, precision float64) float64 {
+	return e.HalfWidth() / precision * max(5*math.Exp(e.Mean), 0.5)
+}

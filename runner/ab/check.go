@@ -1,0 +1,107 @@
+package ab
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/abbench/abbench/runner/spec"
+)
+
+func (e Experiment[In, Out]) check(q spec.Check) spec.Checked {
+	c := checker[In, Out]{Experiment: e, all: e.variants()}
+	if q.EdgeCases {
+		if e.EdgeCases != nil {
+			c.fail(c.checkPool(e.EdgeCases, "edge case"))
+		}
+		return c.result
+	}
+	for i := 0; i < q.Count && c.result.Fault == ""; i++ {
+		c.result.Seed = q.Seed + uint64(i)
+		c.fail(c.checkPool(func() []In { return e.pool(q.Cell, c.result.Seed) }, "input"))
+	}
+	if e.Pool > 1 && !c.result.Varied && c.result.Fault == "" {
+		c.checkPoolVaries(q)
+	}
+	return c.result
+}
+
+type checker[In, Out any] struct {
+	Experiment[In, Out]
+	all    []Variant[In, Out]
+	result spec.Checked
+	// firstInput is the fingerprint that later inputs are held against.
+	firstInput *uint64
+}
+
+func (c *checker[In, Out]) fail(err error) {
+	if err != nil {
+		c.result.Fault = err.Error()
+	}
+}
+
+// checkPoolVaries catches a generator with a fixed seed of its own, which fills
+// a pool with copies. One that draws from r may give equal inputs by chance, as
+// it does at size 0.
+func (c *checker[In, Out]) checkPoolVaries(q spec.Check) {
+	var source countingSource
+	c.Input(q.Cell, rand.New(&source))
+	if source.draws == 0 {
+		c.fail(fmt.Errorf("the input generator ignores its seed: it never uses r, so all %d inputs of the pool are the same", c.Pool))
+	}
+}
+
+// checkPool gives each variant inputs of its own, so that none can spoil another's.
+func (c *checker[In, Out]) checkPool(generate func() []In, noun string) error {
+	originals := generate()
+	prints := fingerprints(originals)
+	copies := make([][]In, len(c.all))
+	for v := range copies {
+		copies[v] = generate()
+		if !slices.Equal(fingerprints(copies[v]), prints) {
+			return errors.New("the input generator ignores its seed: it made different inputs from the same one. " +
+				"Take all randomness from r, and do not depend on the clock or on the order of a map")
+		}
+	}
+	for i, original := range originals {
+		if c.firstInput == nil {
+			c.firstInput = &prints[i]
+		}
+		c.result.Varied = c.result.Varied || prints[i] != *c.firstInput
+		if c.Items != nil {
+			c.result.Items += int64(c.Items(original))
+		}
+		inputs := make([]In, len(copies))
+		for v := range copies {
+			inputs[v] = copies[v][i]
+		}
+		t := trial[In, Out]{checker: c, inputs: inputs, original: original, print: prints[i]}
+		if err := t.run(); err != nil {
+			if len(originals) > 1 {
+				return fmt.Errorf("%s %d of %d: %w", noun, i+1, len(originals), err)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func fingerprints[In any](inputs []In) []uint64 {
+	prints := make([]uint64, len(inputs))
+	for i, in := range inputs {
+		prints[i] = fingerprintInput(in)
+	}
+	return prints
+}
+
+// countingSource is a random source that notes whether it is used.
+type countingSource struct {
+	pcg   rand.PCG
+	draws int
+}
+
+func (s *countingSource) Uint64() uint64 {
+	s.draws++
+	return s.pcg.Uint64()
+}
