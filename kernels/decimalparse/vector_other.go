@@ -1,0 +1,7 @@
+package decimalparse
+
+// Without assembly, the vector parser declines everything.
+
+func parseVector(*uint256, string, target) bool { return false }
+
+func castVector(_ []byte, _ *input, _ int, rows rowSet, _ target) rowSet { return rows }
