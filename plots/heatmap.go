@@ -1,0 +1,191 @@
+package plots
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/shapes"
+)
+
+// A band is the series at one size: one row of the heat map.
+type band struct {
+	size   float64
+	points []results.Point
+}
+
+// A heatMap colours the ratio over a gate's axis and its size axis. Where the
+// gate names their product, that runs across, and the tiles lean so that a gate
+// is a straight line beside their edges.
+type heatMap struct {
+	sweep
+	bands []band // ascending
+}
+
+// heatMapFigure needs two sizes that were measured at one setting of the rest.
+func heatMapFigure(s sweep) (Figure, bool) {
+	g := s.gate()
+	rest := func(one results.Series) shapes.Cell { return one.Setting.Without(g.Size) }
+	family := slices.MaxFunc(human.Grouped(s.series, func(one results.Series) [2]string { return [2]string{one.Variant, rest(one).Name()} }),
+		func(a, b []results.Series) int { return len(a) - len(b) })
+	m := heatMap{sweep: s}
+	for _, one := range family {
+		param, _ := one.Setting.Lookup(g.Size)
+		if size, ok := param.Number(); ok && size > 0 && one.Points[0].X > 0 {
+			m.bands = append(m.bands, band{size, one.Points})
+		}
+	}
+	if len(m.bands) < 2 {
+		return Figure{}, false
+	}
+	slices.SortFunc(m.bands, func(a, b band) int { return cmp.Compare(a.size, b.size) })
+	footer := "Each tile is one measured shape, with the change in time from " + family[0].Baseline + " to " + family[0].Variant + "."
+	if setting := rest(family[0]); len(setting) > 0 {
+		footer += " At " + human.Setting(setting) + "."
+	}
+	return Figure{
+		Title:      family[0].Variant + " against " + family[0].Baseline + " over " + m.acrossName() + " and " + g.Size,
+		footer:     footer,
+		bodyHeight: 340,
+		body:       m.draw,
+	}, true
+}
+
+func (m heatMap) acrossName() string { return cmp.Or(m.gate().Product, m.axis) }
+
+// across returns the horizontal value of a point on the gate's axis.
+func (m heatMap) across(x, size float64) float64 {
+	if m.gate().Product != "" {
+		return x * size
+	}
+	return x
+}
+
+// edges returns the borders of tiles around ascending, positive centres.
+func edges(centres []float64) []float64 {
+	borders := make([]float64, len(centres)+1)
+	for i := 1; i < len(centres); i++ {
+		borders[i] = math.Sqrt(centres[i-1]) * math.Sqrt(centres[i])
+	}
+	last := len(centres) - 1
+	borders[0] = centres[0] * (centres[0] / borders[1])
+	borders[last+1] = centres[last] * (centres[last] / borders[last])
+	return borders
+}
+
+// A tile is one shape, and the part of both axes that it stands for.
+type tile struct {
+	results.Point
+	size, left, right, bottom, top float64
+}
+
+func (m heatMap) tiles() (tiles []tile, sizes []float64) {
+	for _, b := range m.bands {
+		sizes = append(sizes, b.size)
+	}
+	rows := edges(sizes)
+	for i, b := range m.bands {
+		xs, _ := extents(ratioReadings(results.Series{Points: b.points}))
+		columns := edges(xs)
+		for j, p := range b.points {
+			tiles = append(tiles, tile{p, b.size, columns[j], columns[j+1], rows[i], rows[i+1]})
+		}
+	}
+	return tiles, sizes
+}
+
+func (m heatMap) draw(c draw.Canvas) {
+	tiles, sizes := m.tiles()
+	var corners []float64
+	for _, t := range tiles {
+		corners = append(corners, m.across(t.left, t.bottom), m.across(t.right, t.top))
+	}
+	bottom, top := tiles[0].bottom, tiles[len(tiles)-1].top
+	x, y := spanning(m.acrossName(), corners), spanning(m.gate().Size, []float64{bottom, top})
+	m.drawKey(takeTop(&c, 48))
+	p := newPanel(c, x.marked(x.roundValues(10), human.Exact), y.marked(thinned(sizes, 8), human.Exact))
+	at := func(x, size float64) vg.Point { return p.point(m.across(x, size), size) }
+
+	for _, t := range tiles {
+		outline := []vg.Point{at(t.left, t.bottom), at(t.right, t.bottom), at(t.right, t.top), at(t.left, t.top)}
+		p.FillPolygon(heat(t.Ratio), outline)
+		p.StrokeLines(solid(paper, 0.6), append(outline, outline[0]))
+	}
+	for _, g := range m.gates() {
+		path := []vg.Point{at(g.ThresholdAt(bottom), bottom)}
+		for _, step := range g.Steps {
+			if bottom < step.From && step.From < top {
+				path = append(path, at(g.ThresholdAt(math.Nextafter(step.From, 0)), step.From), at(step.At, step.From))
+			}
+		}
+		// A gate beyond the axis would be drawn at its end, which is the wrong place.
+		if x.holds(m.across(g.ThresholdAt(bottom), bottom)) && x.holds(m.across(g.ThresholdAt(top), top)) {
+			g.style.Color, g.style.Width = ink, 1.5
+			p.StrokeLines(g.style, append(path, at(g.ThresholdAt(top), top)))
+		}
+	}
+	for _, t := range tiles {
+		labelTile(p, t.Ratio, at(t.left, t.size), at(t.right, t.size))
+	}
+}
+
+// labelTile writes a tile's change between its sides, if there is room.
+func labelTile(p panel, ratio float64, left, right vg.Point) {
+	style := plainText()
+	style.Font.Size = 8
+	change := human.Percent(math.Round((ratio-1)*100) / 100)
+	if ratio >= 1.005 {
+		change = "+" + change
+	} else if ratio < 0.01 {
+		change = human.Change(ratio)
+	}
+	middle, half := (left.X+right.X)/2, style.Width(change)/2
+	if 2*half+3 > right.X-left.X {
+		return
+	}
+	// Backed with the tile's colour, so that a gate passes behind the digits.
+	fill(p.Canvas, heat(ratio), box(middle-half, left.Y-4.5, middle+half, left.Y+4.5))
+	label(p.Canvas, style, middle, left.Y, text.XCenter, change)
+}
+
+// hottest is the factor at which the colours stop growing stronger.
+const hottest = 4
+
+// heat runs from blue for faster through near white to orange for slower. Both
+// ends stay light enough for dark text.
+func heat(ratio float64) color.NRGBA {
+	end := color.NRGBA{0xee, 0x8a, 0x3c, 0xff}
+	if ratio < 1 {
+		end = color.NRGBA{0x4a, 0x9f, 0xd8, 0xff}
+	}
+	strength := math.Pow(min(1, math.Abs(math.Log(max(ratio, 1e-9)))/math.Log(hottest)), 0.7)
+	mix := func(to uint8) uint8 { return uint8(0xf6 + strength*(float64(to)-0xf6)) }
+	return color.NRGBA{mix(end.R), mix(end.G), mix(end.B), 0xff}
+}
+
+func (m heatMap) drawKey(c draw.Canvas) {
+	const swatch, height = 22, 10
+	gates := m.gates()
+	scale := takeRight(&c, 9*swatch+margin)
+	for i := range 9 {
+		ratio := math.Pow(hottest, float64(i-4)/4)
+		left := scale.Min.X + vg.Length(i)*swatch
+		fill(scale, heat(ratio), box(left, scale.Max.Y-height, left+swatch, scale.Max.Y))
+		if i%4 == 0 {
+			label(scale, quietText(), left+swatch/2, scale.Max.Y-2*height, text.XCenter, factor(ratio))
+		}
+	}
+	for i, g := range gates {
+		y := c.Max.Y - 6 - vg.Length(i)*14
+		g.style.Color = ink
+		c.StrokeLine2(g.style, c.Min.X, y, c.Min.X+swatch, y)
+		label(c, plainText(), c.Min.X+swatch+6, y, text.XLeft, fit(plainText(), g.name+": "+human.Rule(g.Gate), c.Size().X-swatch-2*margin))
+	}
+}

@@ -1,0 +1,165 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A panel is the area between a pair of axes.
+type panel struct {
+	draw.Canvas
+	xAxis, yAxis axis
+}
+
+// newPanel draws two axes and their grid in c.
+func newPanel(c draw.Canvas, x, y axis) panel {
+	p := plot.New()
+	p.BackgroundColor = nil
+	set := func(to *plot.Axis, from axis, length vg.Length) {
+		to.Min, to.Max, to.Padding = 0, 1, 0
+		to.Label.Text = fit(plainText(), from.label, length*0.85)
+		to.Label.Padding = 5
+		to.Label.TextStyle.Font, to.Label.TextStyle.Color = plainText().Font, ink
+		to.Tick.Label.Font, to.Tick.Label.Color = quietText().Font, grey
+		to.Tick.Marker, to.Tick.Length = plot.ConstantTicks(from.ticks), 3
+		to.LineStyle, to.Tick.LineStyle = solid(grey, 0.5), solid(grey, 0.5)
+	}
+	set(&p.X, x, c.Size().X)
+	set(&p.Y, y, c.Size().Y)
+	p.Add(&plotter.Grid{Vertical: solid(faint, 0.6), Horizontal: solid(faint, 0.6)})
+	p.Draw(c)
+	return panel{p.DataCanvas(c), x, y}
+}
+
+func (p panel) x(value float64) vg.Length { return p.X(p.xAxis.at(value)) }
+func (p panel) y(value float64) vg.Length { return p.Y(p.yAxis.at(value)) }
+
+func (p panel) point(x, y float64) vg.Point { return vg.Point{X: p.x(x), Y: p.y(y)} }
+
+func (p panel) vertical(style draw.LineStyle, x float64) {
+	if p.xAxis.holds(x) {
+		p.StrokeLine2(style, p.x(x), p.Min.Y, p.x(x), p.Max.Y)
+	}
+}
+
+// shade tints the part of the panel between two values of x.
+func (p panel) shade(with pen, low, high float64) {
+	fill(p.Canvas, translucent(with.color, 0.12), box(p.x(low), p.Min.Y, p.x(high), p.Max.Y))
+}
+
+// A reading is a value at x, and the band around it.
+type reading struct{ x, y, low, high float64 }
+
+// curve draws readings as a line with a band.
+func (p panel) curve(with pen, readings []reading) {
+	var line, lower, upper []vg.Point
+	for _, r := range readings {
+		line, lower, upper = append(line, p.point(r.x, r.y)), append(lower, p.point(r.x, r.low)), append(upper, p.point(r.x, r.high))
+	}
+	slices.Reverse(lower)
+	p.FillPolygon(translucent(with.color, 0.2), append(upper, lower...))
+	p.StrokeLines(with.line(), line)
+	// Beyond this many, the marks hide the line.
+	const mostMarks = 40
+	if len(line) <= mostMarks {
+		for _, at := range line {
+			p.DrawGlyphNoClip(with.glyph(), at)
+		}
+	}
+}
+
+// extents returns every x, and every y that curve would draw.
+func extents(curves ...[]reading) (xs, ys []float64) {
+	for _, r := range slices.Concat(curves...) {
+		xs, ys = append(xs, r.x), append(ys, r.y, r.low, r.high)
+	}
+	return xs, ys
+}
+
+// whisker draws a horizontal interval.
+func (p panel) whisker(style draw.LineStyle, low, high float64, y vg.Length) {
+	const serif = 2.5
+	left, right := p.x(low), p.x(high)
+	p.StrokeLines(style, []vg.Point{{X: left, Y: y}, {X: right, Y: y}},
+		[]vg.Point{{X: left, Y: y - serif}, {X: left, Y: y + serif}}, []vg.Point{{X: right, Y: y - serif}, {X: right, Y: y + serif}})
+}
+
+// A flag is a labelled vertical line.
+type flag struct {
+	name  string
+	x     float64
+	style draw.LineStyle
+}
+
+// flagHeight is the room that flags need above a panel.
+const flagHeight vg.Length = 16
+
+// flags draws at most two flags, with their labels pushed apart above the panel.
+func (p panel) flags(flags []flag) {
+	const gap = 10
+	flags = slices.DeleteFunc(slices.Clone(flags), func(f flag) bool { return !p.xAxis.holds(f.x) })
+	slices.SortFunc(flags, func(a, b flag) int { return cmp.Compare(a.x, b.x) })
+	style := boldText()
+	widths, lefts := make([]vg.Length, len(flags)), make([]vg.Length, len(flags))
+	var needed vg.Length
+	for i := range flags {
+		flags[i].name = fit(style, flags[i].name, p.Size().X/2-gap)
+		widths[i] = style.Width(flags[i].name)
+		lefts[i] = p.x(flags[i].x) - widths[i]/2
+		needed += widths[i] + gap
+	}
+	if len(flags) == 2 && lefts[0]+widths[0]+gap > lefts[1] {
+		lefts[0] = (p.x(flags[0].x)+p.x(flags[1].x)-gap)/2 - widths[0]
+	}
+	free := p.Min.X
+	for i, f := range flags {
+		left := max(free, min(lefts[i], p.Max.X+gap-needed))
+		free, needed = left+widths[i]+gap, needed-widths[i]-gap
+		p.vertical(f.style, f.x)
+		style.Color = f.style.Color
+		label(p.Canvas, style, left, p.Max.Y+flagHeight/2, text.XLeft, f.name)
+	}
+}
+
+// legendWidth is the room that a legend needs beside a panel.
+const legendWidth vg.Length = 175
+
+// A legendEntry explains one curve or line.
+type legendEntry struct {
+	name, detail string
+	line         draw.LineStyle
+	glyph        draw.GlyphStyle
+}
+
+func (p pen) entry(name, detail string) legendEntry {
+	return legendEntry{name, detail, p.line(), p.glyph()}
+}
+
+// legend lists entries down from the top of c. It stands beside the panel, since
+// gonum's own lies on top of the data and cannot wrap a long name.
+func legend(c draw.Canvas, entries []legendEntry) {
+	const indent, sample, gap = 14, 18, 6
+	// Room for a name and its detail, each wrapped once.
+	const roomyEntry = 56
+	lines := 2
+	if c.Size().Y < vg.Length(len(entries))*roomyEntry {
+		lines = 1
+	}
+	c.Min.X += indent
+	for _, e := range entries {
+		words := draw.Crop(c, sample+gap, 0, 0, 0)
+		name, detail := wrap(plainText(), e.name, words.Size().X, 2), wrap(quietText(), e.detail, words.Size().X, lines)
+		y := c.Max.Y - name.lineHeight()/2
+		c.StrokeLine2(e.line, c.Min.X, y, c.Min.X+sample, y)
+		c.DrawGlyphNoClip(e.glyph, vg.Point{X: c.Min.X + sample/2, Y: y})
+		name.draw(c, takeTop(&words, name.height()).Rectangle)
+		detail.draw(c, words.Rectangle)
+		takeTop(&c, name.height()+detail.height()+gap)
+	}
+}

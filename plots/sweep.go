@@ -1,0 +1,176 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/shapes"
+)
+
+// mostSeries bounds the curves in one figure.
+const mostSeries = 18
+
+// A sweep is an experiment's series along its most telling axis.
+type sweep struct {
+	rec         *results.Record
+	experiment  results.Experiment
+	calibration *results.Calibration // nil if there is none
+	axis        string
+	series      []results.Series
+	// omitted counts the series beyond mostSeries.
+	omitted int
+	// usual is the setting that the series' names leave unsaid.
+	usual shapes.Cell
+}
+
+// sweepsOf returns a sweep for each experiment that has curves worth drawing.
+func sweepsOf(rec *results.Record) []sweep {
+	type along struct {
+		experiment int
+		axis       string
+	}
+	best := make([]*sweep, len(rec.Experiments))
+	for _, series := range human.Grouped(rec.Series(), func(s results.Series) along { return along{s.Experiment, s.Axis} }) {
+		index := series[0].Experiment
+		s := &sweep{rec: rec, experiment: rec.Experiments[index], calibration: human.CalibrationOf(rec, index), axis: series[0].Axis}
+		s.series = human.Top(series, mostSeries, func(one results.Series) float64 { return float64(len(rec.CrossoversOf(one))) })
+		s.omitted = len(series) - len(s.series)
+		if s.interest() > 2 && !human.Tuned(rec, index) && (best[index] == nil || s.interest() > best[index].interest()) {
+			best[index] = s
+		}
+	}
+	var sweeps []sweep
+	for _, s := range best {
+		if s != nil {
+			s.usual = s.usualSetting()
+			sweeps = append(sweeps, *s)
+		}
+	}
+	return sweeps
+}
+
+// interest ranks a gate above a crossing, and that above many points. A plain
+// line between two points scores 2.
+func (s sweep) interest() float64 {
+	var points, crosses, gated float64
+	for _, one := range s.series {
+		points = max(points, float64(len(one.Points)))
+		if len(s.rec.CrossoversOf(one)) > 0 {
+			crosses = shapes.MaxCells
+		}
+	}
+	if len(s.gates()) > 0 || s.calibration != nil && s.calibration.Axis == s.axis {
+		gated = 2 * shapes.MaxCells
+	}
+	return gated + crosses + points
+}
+
+// A gate is one that a figure shows.
+type gate struct {
+	results.Gate
+	name  string
+	style draw.LineStyle
+}
+
+// gates returns those that lie on the sweep's axis: the current one, then the
+// recommended one, then the stepped one.
+func (s sweep) gates() []gate {
+	var gates []gate
+	add := func(name string, style draw.LineStyle, score *results.Score) {
+		if score != nil && score.Gate.Axis == s.axis {
+			gates = append(gates, gate{score.Gate, name, style})
+		}
+	}
+	c := *cmp.Or(s.calibration, &results.Calibration{})
+	if c.Current == nil && s.experiment.Gate != nil {
+		c.Current = &results.Score{Gate: *s.experiment.Gate}
+	}
+	add("current gate", dashed(grey, 5, 3), c.Current)
+	add("recommended gate", solid(ink, 1.4), c.Recommended)
+	add("stepped gate", dashed(ink, 1.5, 2), c.Stepped)
+	return gates
+}
+
+// gate returns a gate that names the sweep's other axes, or an empty one.
+func (s sweep) gate() *results.Gate {
+	gates := s.gates()
+	if len(gates) == 0 {
+		return &results.Gate{}
+	}
+	return &gates[0].Gate
+}
+
+func (s sweep) axisName() string { return human.Axis(s.axis, s.gate()) }
+
+// usualSetting holds each axis that never varies. Where too many vary to name
+// them all, as in a calibration, it holds the commonest value of the rest too.
+func (s sweep) usualSetting() shapes.Cell {
+	var params []shapes.Param
+	for _, one := range s.series {
+		params = append(params, one.Setting...)
+	}
+	var constant, commonest shapes.Cell
+	axes := human.Grouped(params, func(p shapes.Param) string { return p.Axis })
+	for _, onAxis := range axes {
+		values := human.Grouped(onAxis, func(p shapes.Param) string { return p.Value })
+		most := slices.MaxFunc(values, func(a, b []shapes.Param) int { return len(a) - len(b) })
+		if len(most) == len(s.series) {
+			constant = append(constant, most[0])
+		} else if 2*len(most) > len(s.series) && len(onAxis) == len(s.series) && most[0].Axis != s.gate().Size {
+			commonest = append(commonest, most[0])
+		}
+	}
+	if len(axes)-len(constant) <= 2 {
+		return constant
+	}
+	return append(constant, commonest...)
+}
+
+// unusual returns what sets a series apart from the usual setting.
+func (s sweep) unusual(one results.Series) shapes.Cell {
+	return slices.DeleteFunc(slices.Clone(one.Setting), func(p shapes.Param) bool { return slices.Contains(s.usual, p) })
+}
+
+// variant returns the name of the only variant, or "".
+func (s sweep) variant() string {
+	if slices.ContainsFunc(s.series, func(one results.Series) bool { return one.Variant != s.series[0].Variant }) {
+		return ""
+	}
+	return s.series[0].Variant
+}
+
+// pairing names the two sides: "direct against unpack".
+func (s sweep) pairing() string {
+	return cmp.Or(s.variant(), "each variant") + " against " + s.series[0].Baseline
+}
+
+// conditions is the part of a footer that says what the names leave out.
+func (s sweep) conditions() string {
+	var usual, omitted string
+	if len(s.usual) > 0 {
+		usual = "Unless stated: " + human.Setting(s.usual) + "."
+	}
+	if s.omitted > 0 {
+		omitted = "Left out for space: " + human.Plural(s.omitted, "more curve") + "."
+	}
+	return human.Join(" ", omitted, usual)
+}
+
+// gateAxis returns the sweep's axis, widened to show a gate that lies near it.
+func (s sweep) gateAxis(mostTicks int) axis {
+	var xs, thresholds []float64
+	for _, one := range s.series {
+		xs = append(xs, one.Points[0].X, one.Points[len(one.Points)-1].X)
+	}
+	const near = 4
+	for _, g := range s.gates() {
+		if g.At > 0 && g.At >= slices.Min(xs)/near && g.At <= slices.Max(xs)*near {
+			thresholds = append(thresholds, g.At)
+		}
+	}
+	return inputAxis(s.axisName(), xs, mostTicks, thresholds...)
+}

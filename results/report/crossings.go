@@ -1,0 +1,134 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/shapes"
+)
+
+const (
+	noCrossing   = "no crossing in this range"
+	mostCrossing = 100
+)
+
+// A crossing is one line of the table of crossings. A series that never crosses
+// has one line, with a nil Crossover.
+type crossing struct {
+	*results.Crossover
+	series     results.Series
+	experiment *results.Experiment
+	// nth counts from 1 along a series that crosses more than once.
+	nth, of int
+}
+
+// addCrossings tabulates where a section's series cross. Those that do not are
+// listed too if finding a crossing is the experiment's purpose, and otherwise
+// share one sentence.
+func addCrossings(p page, rec *results.Record, all []results.Series, in section) {
+	var found []crossing
+	var uncrossedAxes []string
+	for _, s := range all {
+		e := &rec.Experiments[s.Experiment]
+		if sectionOf(e) != in {
+			continue
+		}
+		crossovers := rec.CrossoversOf(s)
+		for i := range crossovers {
+			found = append(found, crossing{&crossovers[i], s, e, i + 1, len(crossovers)})
+		}
+		switch {
+		case len(crossovers) > 0:
+		case e.Along != "" || e.Gate != nil && e.Gate.Axis == s.Axis || human.CalibrationOf(rec, s.Experiment) != nil:
+			found = append(found, crossing{series: s, experiment: e})
+		case len(s.Points) > 2:
+			uncrossedAxes = append(uncrossedAxes, s.Axis)
+		}
+	}
+	if len(found) > 0 {
+		p.table(crossingTable(found))
+	}
+	if n := len(uncrossedAxes); n > 0 {
+		which := "series"
+		if len(found) > 0 {
+			which = "other series"
+		}
+		p.paragraph(fmt.Sprintf("Along %s: %s (%d %s).", strings.Join(distinct(uncrossedAxes), ", "), noCrossing, n, which))
+	}
+}
+
+func crossingTable(all []crossing) table {
+	var t table
+	lines := all[:min(len(all), mostCrossing)]
+	var constants []string
+	if lines[0].experiment.GoBenchmark {
+		t.add(words("benchmark", key, lines, func(c crossing) string {
+			return human.Join(" at ", c.experiment.Name, human.Setting(c.series.Setting))
+		}))
+	} else {
+		constants = t.addVarying(axisColumns(mapped(lines, func(c crossing) shapes.Cell { return c.series.Setting }))...)
+	}
+	t.addVarying(words("variant", key, lines, func(c crossing) string { return c.series.Variant }))
+	along := words("along", key, lines, func(c crossing) string { return human.Axis(c.series.Axis, c.experiment.Gate) })
+	t.Caption = "Crossings"
+	if axis, constant := along.constant(); constant {
+		t.Caption += " along " + axis
+	} else {
+		t.add(along)
+	}
+	t.Caption = human.Join("; ", t.Caption, strings.Join(constants, ", ")) + "."
+	t.add(
+		numbers("crossing", answer, lines, func(c crossing) string {
+			if c.Crossover == nil {
+				return "none"
+			}
+			return human.Approx(c.At)
+		}),
+		numbers("95% interval", answer, lines, func(c crossing) string {
+			if c.Crossover == nil {
+				return ""
+			}
+			return human.Between(c.Low, c.High)
+		}),
+		words("finding", answer, lines, crossing.finding))
+	if len(lines) < len(all) {
+		t.Notes = []string{fmt.Sprintf("Showing the first %d of %d. --format json has every crossing.", len(lines), len(all))}
+	}
+	return t
+}
+
+func (c crossing) finding() string {
+	s := c.series
+	if c.Crossover == nil {
+		swept := human.Exact(s.Points[0].X) + " to " + human.Exact(s.Points[len(s.Points)-1].X)
+		return human.Join("; ", noCrossing+" ("+swept+")", leader(s))
+	}
+	text := s.Variant + " is faster above"
+	if c.FasterBelow {
+		text = s.Variant + " is faster below"
+	}
+	if c.Step {
+		text += "; a step"
+	}
+	if c.of > 1 {
+		text += fmt.Sprintf(" (%d of %d)", c.nth, c.of)
+	}
+	return text
+}
+
+// leader says which side is ahead along a series, if only one ever is.
+func leader(s results.Series) string {
+	ever := func(v results.Verdict) bool {
+		return slices.ContainsFunc(s.Points, func(p results.Point) bool { return p.Verdict == v })
+	}
+	switch faster, slower := ever(results.Faster), ever(results.Slower); {
+	case faster == slower:
+		return ""
+	case faster:
+		return s.Variant + " leads"
+	}
+	return s.Baseline + " leads"
+}

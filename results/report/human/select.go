@@ -1,0 +1,77 @@
+package human
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/abbench/abbench/results"
+)
+
+// Top keeps the n weightiest items, in their order. It is how tables and plots
+// stay at a size that a person can read.
+func Top[T any](items []T, n int, weight func(T) float64) []T {
+	if len(items) <= n {
+		return items
+	}
+	order, weights := make([]int, len(items)), make([]float64, len(items))
+	for i, item := range items {
+		order[i], weights[i] = i, weight(item)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
+	slices.Sort(order[:n])
+	kept := make([]T, n)
+	for i := range kept {
+		kept[i] = items[order[i]]
+	}
+	return kept
+}
+
+// Newsworthiness weighs a comparison for [Top], so that a failure or a
+// regression is never dropped in favour of good news.
+func Newsworthiness(c results.Comparison) float64 {
+	const beyondAnyChange = 1e4
+	switch {
+	case c.Verdict == results.Failed:
+		return math.Inf(1)
+	case !c.Measured():
+		return -1
+	case c.Verdict == results.Slower:
+		return beyondAnyChange + math.Log(c.Ratio)
+	}
+	return math.Abs(math.Log(c.Ratio))
+}
+
+// Grouped splits items by a key, in the order in which the keys first appear.
+func Grouped[T any, K comparable](items []T, keyOf func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := keyOf(item)
+		if _, seen := index[k]; !seen {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], item)
+	}
+	return groups
+}
+
+// CalibrationOf returns an experiment's calibration, or nil.
+func CalibrationOf(rec *results.Record, experiment int) *results.Calibration {
+	if i := slices.IndexFunc(rec.Calibrations, func(c results.Calibration) bool { return c.Experiment == experiment }); i >= 0 {
+		return &rec.Calibrations[i]
+	}
+	return nil
+}
+
+// Tuned reports whether an experiment's variants are the values of a tunable.
+func Tuned(rec *results.Record, experiment int) bool {
+	return slices.ContainsFunc(rec.Tunings, func(t results.Tuning) bool { return t.Experiment == experiment })
+}
+
+// Concluded reports whether an experiment's cells are only the evidence for a
+// calibration or a tuning, and so are no changes to sum up.
+func Concluded(rec *results.Record, experiment int) bool {
+	return CalibrationOf(rec, experiment) != nil || Tuned(rec, experiment)
+}

@@ -1,0 +1,109 @@
+package human
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/shapes"
+)
+
+// Text makes a user's text safe to show on one line. Whatever could move a
+// cursor, recolour a terminal or reorder its neighbours is spelled as a Go
+// escape. Markup is left to the format that gives it a meaning.
+func Text(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		const nonJoiner, joiner = '\u200c', '\u200d' // part of ordinary words in Persian and Indic scripts
+		if unicode.IsGraphic(r) || r == nonJoiner || r == joiner {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// Clip shortens s to at most n characters. It keeps both ends, because names
+// tend to share their beginnings.
+func Clip(s string, n int) string {
+	runes := []rune(s)
+	if len(runes) <= n {
+		return s
+	}
+	return string(runes[:n/2]) + "…" + string(runes[len(runes)-(n-1)/2:])
+}
+
+// Value spells a param's value, with round numbers in short form.
+func Value(p shapes.Param) string {
+	// Beyond 2^53 a float64 no longer tells neighbouring integers apart.
+	if x, ok := p.Number(); ok && math.Abs(x) < 1<<53 {
+		return Exact(x)
+	}
+	if p.Value == "" {
+		return `""`
+	}
+	return p.Value
+}
+
+// Setting spells params as "rows=8Ki, arm=String".
+func Setting(c shapes.Cell) string {
+	parts := make([]string, len(c))
+	for i, p := range c {
+		parts[i] = p.Axis + "=" + Value(p)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Between spells a measured range: "0.6 to 0.64", or one number if it is empty.
+func Between(low, high float64) string {
+	if Approx(low) == Approx(high) {
+		return Approx(low)
+	}
+	return Approx(low) + " to " + Approx(high)
+}
+
+// Axis names an axis by its meaning where the gate, which may be nil, gives it
+// one: "rows/values" for "ratio".
+func Axis(axis string, g *results.Gate) string {
+	if g != nil && g.Axis == axis && g.Product != "" && g.Size != "" {
+		return g.Product + "/" + g.Size
+	}
+	return axis
+}
+
+// Rule spells when a gate takes the special path: "rows/values < 0.4".
+func Rule(g results.Gate) string {
+	sign := "<"
+	if g.Above {
+		sign = "≥"
+	}
+	parts := []string{fmt.Sprintf("%s %s %s", Axis(g.Axis, &g), sign, Exact(g.At))}
+	for _, s := range g.Steps {
+		parts = append(parts, fmt.Sprintf("%s from %s=%s", Exact(s.At), g.Size, Exact(s.From)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Machine names a CPU and its platform.
+func Machine(m results.Machine) string {
+	cpu := m.CPU
+	if cpu == "" {
+		cpu = "an unknown CPU"
+	}
+	return fmt.Sprintf("%s, %s/%s", cpu, m.OS, m.Arch)
+}
+
+// Join joins the parts that are not empty.
+func Join(separator string, parts ...string) string {
+	var kept []string
+	for _, p := range parts {
+		if p != "" {
+			kept = append(kept, p)
+		}
+	}
+	return strings.Join(kept, separator)
+}
