@@ -1,0 +1,97 @@
+package dictview
+
+import (
+	"math"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/abbench/abbench/kernels/internal/alloc"
+)
+
+// unpack builds a table of the values' views, and copies one to each row. The
+// result comes with the keys' validity.
+func (c *caster) unpack(mem memory.Allocator, result column) error {
+	// The table has one more view than values: the zero view, for null keys.
+	entries := int(c.reach) + 1
+	viewBytes := entries * arrow.ViewHeaderSizeBytes
+	storage := alloc.Bytes(mem, viewBytes+max(bitmapBytes(entries), wordBytes))
+	defer mem.Free(storage)
+	table := reinterpret[view](storage[:viewBytes])
+	table[c.reach] = view{}
+
+	unpacked := column{views: table[:c.reach]}
+	if c.mayNullValues() {
+		unpacked.valid = storage[viewBytes:]
+		c.values.validity.copyTo(unpacked.valid, int(c.reach))
+	}
+	if !c.unpackValues(unpacked) {
+		// A bad value is an error only if a row refers to it.
+		return c.direct(result)
+	}
+	var validity bitmap
+	if unpacked.nulls() > 0 {
+		validity.bits = unpacked.valid
+	}
+	for first := 0; first < len(result.views); first += blockRows {
+		block := result.block(first)
+		if !c.gatherBlock(block, first, table, validity) {
+			if err := c.castRowwise(block, first); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unpackValues writes the view of each value, and reports whether all were
+// free of errors.
+func (c *caster) unpackValues(unpacked column) bool {
+	for first := 0; first < len(unpacked.views); first += blockRows {
+		block := unpacked.block(first)
+		if c.unpackBlock(block, first) {
+			continue
+		}
+		for i := range block.views {
+			if c.castValue(block, i, first+i) != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// unpackBlock reports whether the block loops could do the block.
+func (c *caster) unpackBlock(block column, firstValue int) bool {
+	n := len(block.views)
+	offsets := c.values.offsets.from(firstValue)
+	if offsets.width == 4 {
+		bounds := reinterpret[uint32](offsets.bytes)
+		return c.viewSpans(block, bounds[:n], bounds[1:n+1])
+	}
+	bounds := c.scratch.starts[:n+1]
+	last := offsets.at(n)
+	bounds[n] = uint32(last)
+	return last <= math.MaxInt32 && narrow(bounds[:n], offsets, nil, math.MaxInt32, 0) &&
+		c.viewSpans(block, bounds[:n], bounds[1:])
+}
+
+// gatherBlock copies the block's views from the table, and reports whether
+// every key was within reach.
+func (c *caster) gatherBlock(block column, firstRow int, table []view, validity bitmap) bool {
+	keys := c.keys.from(firstRow)
+	indices := c.scratch.indices[:len(block.views)]
+	if c.keys.areIndices() {
+		// These keys serve as they are, but must not reach the view for nulls.
+		indices, table = reinterpret[uint32](keys.bytes)[:len(indices)], table[:c.reach]
+	} else if !narrow(indices, keys, block.valid, c.reach, c.reach) {
+		return false
+	}
+	if !gather(block.views, table, indices) {
+		return false
+	}
+	if validity.present() {
+		intersectValidity(block.valid, indices, validity)
+	}
+	return true
+}
