@@ -1,0 +1,158 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/abbench/abbench/runner/worker"
+)
+
+const (
+	// shortestTurn is short enough for drift to fall on all variants alike.
+	shortestTurn = time.Millisecond
+	// crowdedTurn is for workers that share CPUs with the coordinator.
+	crowdedTurn = 4 * time.Millisecond
+	// wholeRun is the length of a run of `go test -bench`.
+	wholeRun = time.Second
+)
+
+// A plan is what the probe learned about a cell.
+type plan struct {
+	turns   []worker.Turn // by variant
+	offsets int
+	// startUp is the time to start and end the workers for one offset, and pass
+	// the time for each of them to take a turn.
+	startUp, pass time.Duration
+	// collection is the time between garbage collections of a variant that
+	// allocates enough for them to count.
+	collection time.Duration
+}
+
+// probe plans a cell that may take share of the budget.
+func (r *Runner) probe(ctx context.Context, c *Cell, share time.Duration) (plan, error) {
+	layout, err := r.layout(ctx, c, 0)
+	if err != nil {
+		return plan{}, err
+	}
+	p := plan{offsets: len(layout.Offsets)}
+	layout.Offsets = layout.Offsets[:1]
+	if c.Procs == 0 {
+		if c.Procs, err = r.probeCPUs(ctx, c, layout); err != nil {
+			return p, err
+		}
+	}
+
+	start := r.Now()
+	t, err := r.assemble(ctx, c, layout, r.Seed, c.Procs)
+	if err != nil {
+		return p, err
+	}
+	p.startUp = r.Now().Sub(start)
+	err = r.probeTurns(c, t, &p, share)
+	start = r.Now()
+	t.close()
+	p.startUp += r.Now().Sub(start)
+	return p, err
+}
+
+// probeCPUs returns all CPUs for code that keeps more than one busy, and else 1.
+func (r *Runner) probeCPUs(ctx context.Context, c *Cell, l Layout) (int, error) {
+	const length, tries, busy = 3 * time.Millisecond, 2, 1.2
+	if r.CPUs == 1 {
+		return 1, nil
+	}
+	t, err := r.assemble(ctx, c, l, r.Seed, r.CPUs)
+	if err != nil {
+		return 0, err
+	}
+	defer t.close()
+	pacer, err := newPacer(t)
+	if err != nil {
+		return 0, err
+	}
+	turns, err := pacer.turns(length)
+	if err != nil {
+		return 0, err
+	}
+	for v, m := range t {
+		turns[v].Inspect = true
+		for range tries {
+			timing, err := m.take(turns[v])
+			if err != nil {
+				return 0, err
+			}
+			if timing.Parallel || timing.CPUNS-timing.CollectorNS > busy*timing.WallNS {
+				return r.CPUs, nil
+			}
+			if timing.WallNS > float64(4*length) {
+				break
+			}
+		}
+	}
+	return 1, nil
+}
+
+func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error {
+	pacer, err := newPacer(t)
+	if err != nil {
+		return err
+	}
+	// Set-up is paid in every turn, so it should not be most of one.
+	length := max(shortestTurn, time.Duration(slices.Max(pacer.setup)))
+	if !r.Isolated || c.Procs > 1 {
+		length = max(length, crowdedTurn)
+	}
+	workers := time.Duration(len(t))
+	l := ladder{Runner: r, pacer: pacer, long: min(max(share/30/workers, 12*shortestTurn), wholeRun/4)}
+	length, settled, err := l.climb(length)
+	if err != nil {
+		return err
+	}
+	if !settled {
+		length = min(max(share/(2*fewestReplicates*workers*time.Duration(p.offsets)), l.long), wholeRun)
+		c.Notes = append(c.Notes, "The time per operation depends on how many run in a row, so each turn is a whole run.")
+	}
+	if p.turns, err = pacer.turns(length); err != nil {
+		return err
+	}
+	c.TurnNS = float64(length)
+
+	for v, m := range t {
+		p.turns[v].Collect = !settled
+		start := r.Now()
+		timing, err := m.take(p.turns[v])
+		if err != nil {
+			return err
+		}
+		p.pass += r.Now().Sub(start)
+		c.Bytes, c.Items = max(c.Bytes, timing.Bytes), max(c.Items, timing.Items)
+		c.noteDilution(timing, p.turns[v].N)
+		if err := p.timeCollections(m, timing); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeCollections works out how often a variant makes the collector run.
+func (p *plan) timeCollections(m member, t worker.Timing) error {
+	// Below this many bytes per nanosecond, collecting is well under 1% of the time.
+	const slowAllocation = 0.01
+	rate := t.AllocBytes / t.WallNS
+	if rate < slowAllocation || t.WallNS > float64(wholeRun/4) {
+		return nil
+	}
+	heap, err := m.take(worker.Turn{N: 1, Inspect: true})
+	p.collection = max(p.collection, time.Duration(min(heap.Headroom/rate, float64(time.Hour))))
+	return err
+}
+
+func (c *Cell) noteDilution(t worker.Timing, n int) {
+	const note = "The call to the variant is over %.0f%% of this time, and pulls the ratio towards 1: give the variants a Loop."
+	const share = 0.05
+	if text := fmt.Sprintf(note, 100*share); t.CallNS > share*t.NS/float64(n) && !slices.Contains(c.Notes, text) {
+		c.Notes = append(c.Notes, text)
+	}
+}

@@ -1,0 +1,144 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/abbench/abbench/results/stats"
+)
+
+const (
+	// fewestReplicates is what every cell gets, whatever the budget.
+	fewestReplicates = 6
+	// mostReplicates keeps a record small when the budget is large.
+	mostReplicates = 200
+	// leastCellTime is less than the quickest cell can be measured in.
+	leastCellTime = 50 * time.Millisecond
+	// usualCellTime is what a budget that may stretch allows each cell.
+	usualCellTime = 600 * time.Millisecond
+)
+
+// Fit returns the budget for that many cells: stretched if it may be, and an
+// error if it is firm and plainly too small.
+func (b Budget) Fit(cells int) (Budget, error) {
+	usual := time.Duration(cells) * usualCellTime
+	switch {
+	case !b.Firm:
+		b.Total = max(b.Total, usual)
+	case b.Total < time.Duration(cells)*leastCellTime:
+		return b, &BudgetError{cells, b.Total, usual}
+	}
+	return b, nil
+}
+
+// Measure fills in the cells. A worker's failure is its cell's alone; the error
+// is for a budget that is too small, or for ctx ending, which leaves the cells
+// with the replicates that were complete.
+func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) error {
+	return r.Charged(func() error {
+		visitors, err := r.planAll(ctx, cells, budget)
+		if err != nil {
+			return err
+		}
+		for round := 1; ; round++ {
+			due := r.due(visitors, budget)
+			if len(due) == 0 {
+				return nil
+			}
+			r.random().Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+			for _, v := range due {
+				if len(v.Replicates) >= fewestReplicates && r.Spent()+v.cost > budget.Total {
+					continue
+				}
+				r.report("round %d, %d of %d cells", round, len(due), len(cells))
+				if err := v.blame(ctx, r.visit(ctx, v)); err != nil {
+					return err
+				}
+			}
+		}
+	})
+}
+
+// blame records err as the cell's failure, unless the whole run is ending.
+func (c *Cell) blame(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		c.Failure = err.Error()
+	}
+	return nil
+}
+
+func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*visitor, error) {
+	cells = slices.DeleteFunc(slices.Clone(cells), func(c *Cell) bool { return c.Failure != "" })
+	if len(cells) == 0 {
+		return nil, nil
+	}
+	share := (budget.Total - r.Spent()) / time.Duration(len(cells))
+	var visitors []*visitor
+	var lost time.Duration
+	for i, c := range cells {
+		r.report("probing cell %d of %d", i+1, len(cells))
+		before := r.Spent()
+		p, err := r.probe(ctx, c, share)
+		if err := c.blame(ctx, err); err != nil {
+			return nil, err
+		}
+		if c.Failure == "" {
+			visitors = append(visitors, &visitor{Cell: c, plan: p})
+		} else {
+			// A cell that hangs must not take the others' time with it.
+			lost += r.Spent() - before
+		}
+	}
+	r.spent -= lost
+
+	need := r.Spent()
+	for _, v := range visitors {
+		v.size((budget.Total - r.Spent()) / time.Duration(len(visitors)))
+		need += fewestReplicates * v.cost
+	}
+	// The costs are estimates, so only a clear excess is refused.
+	if budget.Firm && need > budget.Total*3/2 {
+		return nil, &BudgetError{len(cells), budget.Total, need}
+	}
+	return visitors, nil
+}
+
+// due returns the cells for the next round: all of them until each could be
+// settled, and then the half in which a replicate narrows the table most.
+func (r *Runner) due(visitors []*visitor, budget Budget) []*visitor {
+	// hopeless keeps a cell that cannot be settled from starving those that can.
+	const hopeless = 10
+	var young, open []*visitor
+	gain := map[*visitor]float64{}
+	for _, v := range visitors {
+		n := len(v.Replicates)
+		switch {
+		case v.Failure != "" || n >= mostReplicates:
+		case n >= fewestReplicates && r.Spent()+v.cost > budget.Total:
+		case n < stats.SettleAfter:
+			young = append(young, v)
+		default:
+			if need := min(v.need(r.Precision), hopeless); need > 1 {
+				gain[v] = need * need / float64(n) / v.cost.Seconds()
+				open = append(open, v)
+			}
+		}
+	}
+	if len(young) > 0 {
+		return young
+	}
+	slices.SortStableFunc(open, func(a, b *visitor) int { return cmp.Compare(gain[b], gain[a]) })
+	return open[:(len(open)+1)/2]
+}
+
+func (v *visitor) need(precision float64) (most float64) {
+	for variant := 1; variant < len(v.Variants); variant++ {
+		most = max(most, stats.Need(v.LogRatio(variant), precision))
+	}
+	return most
+}
