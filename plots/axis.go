@@ -15,6 +15,7 @@ import (
 type axis struct {
 	label     string
 	log       bool
+	magnified bool    // a log axis that is stretched around 1
 	low, high float64 // after the transform
 	ticks     []plot.Tick
 }
@@ -22,7 +23,10 @@ type axis struct {
 // spanning returns an axis that holds the values with a little room to spare:
 // logarithmic if they are all positive.
 func spanning(name string, values []float64) axis {
-	a := axis{label: name, log: slices.Min(values) > 0}
+	return axis{label: name, log: slices.Min(values) > 0}.holding(values)
+}
+
+func (a axis) holding(values []float64) axis {
 	a.low, a.high = a.transform(slices.Min(values)), a.transform(slices.Max(values))
 	room := (a.high - a.low) * 0.04
 	if room < 1e-9*max(1, math.Abs(a.high)) {
@@ -34,13 +38,21 @@ func spanning(name string, values []float64) axis {
 
 func (a axis) transform(x float64) float64 {
 	const largest = 1e100 // leaves room for arithmetic on the ends
-	if a.log {
-		return math.Log(min(max(x, 1/largest), largest))
+	if math.IsNaN(x) {
+		x = 0
 	}
-	return min(max(x, -largest), largest)
+	if !a.log {
+		return min(max(x, -largest), largest)
+	}
+	logarithm := math.Log(min(max(x, 1/largest), largest))
+	if a.magnified {
+		const evenWithin = 0.05
+		return math.Asinh(logarithm / evenWithin)
+	}
+	return logarithm
 }
 
-// ends returns the least and the greatest value on the axis.
+// ends returns the least and the greatest value on an axis that is not magnified.
 func (a axis) ends() (low, high float64) {
 	if a.log {
 		return math.Exp(a.low), math.Exp(a.high)
@@ -63,6 +75,8 @@ func (a axis) marked(values []float64, spell func(float64) string) axis {
 			a.ticks = append(a.ticks, plot.Tick{Value: a.at(x), Label: spell(x)})
 		}
 	}
+	// On a very short axis, neighbours round to one label.
+	a.ticks = slices.CompactFunc(a.ticks, func(x, y plot.Tick) bool { return x.Label == y.Label })
 	return a
 }
 
@@ -72,7 +86,7 @@ func (a axis) powers(base float64, multiples ...float64) []float64 {
 	for exponent := math.Floor(a.low / math.Log(base)); exponent*math.Log(base) < a.high; exponent++ {
 		for _, m := range multiples {
 			x := m * math.Pow(base, exponent)
-			if base >= 10 && math.Mod(base, 10) == 0 {
+			if base == 10 {
 				x = shapes.Round(x, 6)
 			}
 			if a.holds(x) {
@@ -145,34 +159,4 @@ func inputAxis(name string, measured []float64, mostTicks int, alsoShown ...floa
 		})
 	}
 	return a.marked(a.roundValues(mostTicks), human.Exact)
-}
-
-// ratioAxis is logarithmic, so that twice as fast is as far from no change as
-// twice as slow.
-func ratioAxis(name string, ratios []float64, mostTicks int) axis {
-	const leastRoom = 1.02
-	a := spanning(name, append([]float64{1 / leastRoom, leastRoom}, slices.DeleteFunc(slices.Clone(ratios), func(r float64) bool { return r <= 0 })...))
-	low, high := a.ends()
-	switch {
-	case high < 5*low:
-		return a.marked(evenly(low, high, mostTicks-1), func(ratio float64) string {
-			if ratio > 1 {
-				return "+" + human.Percent(ratio-1)
-			}
-			return human.Percent(ratio - 1)
-		})
-	case high < 500*low:
-		return a.marked(thinned(a.powers(2, 1), mostTicks), factor)
-	}
-	return a.marked(thinned(a.powers(10, 1), mostTicks), factor)
-}
-
-func factor(ratio float64) string {
-	switch {
-	case ratio < 1:
-		return human.Count(1/ratio) + "× faster"
-	case ratio > 1:
-		return human.Count(ratio) + "× slower"
-	}
-	return "same"
 }

@@ -14,10 +14,7 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-const (
-	mostChanges           = 80
-	lineHeight  vg.Length = 13
-)
+const mostChanges = 80
 
 // A line of the chart is a comparison, or the heading of those that follow.
 type line struct {
@@ -36,7 +33,7 @@ func changesFigure(rec *results.Record) (Figure, bool) {
 	shown := human.Top(all, mostChanges, human.Newsworthiness)
 	f := Figure{
 		Title:  "Change in time for each cell",
-		footer: "Bars are 95% intervals, often narrower than their marks. Blue: faster. Orange: slower. Grey: same or unsure. Ring: a control cell.",
+		footer: "Bars are 95% intervals. Blue: faster. Orange: slower. Grey: same or unsure. Ring: a control cell. The scale is not linear.",
 	}
 	if len(shown) < len(all) {
 		f.Title = fmt.Sprintf("Change in time for %d of %s: slower ones first, then the largest", len(shown), human.Plural(len(all), "cell"))
@@ -76,19 +73,20 @@ func linesOf(rec *results.Record, comparisons []results.Comparison) []line {
 }
 
 func drawChanges(c draw.Canvas, lines []line) {
-	const indent, widestName, numberWidth = 8, 290, 52
+	const indent, widestName, numberWidth, tickWidth = 8, 290, 52, 42
 	style := plainText()
 	style.Font.Size = 9
-	var ratios []float64
+	var readings []reading
 	var nameWidth vg.Length
 	for _, l := range lines {
 		if l.Comparison != nil {
-			ratios = append(ratios, l.Ratio, l.Low, l.High)
+			readings = append(readings, reading{y: l.Ratio, low: cmp.Or(l.Low, l.Ratio), high: cmp.Or(l.High, l.Ratio)})
 			nameWidth = max(nameWidth, style.Width(fit(style, l.name, widestName)))
 		}
 	}
 	area := draw.Crop(c, nameWidth+3*indent, -numberWidth, 0, 0)
-	p := newPanel(area, ratioAxis("", ratios, int(area.Size().X/58)), axis{})
+	_, ratios := extents(readings)
+	p := newPanel(area, changeAxis(ratios, int(area.Size().X/tickWidth)), axis{})
 	p.vertical(solid(grey, 1), 1)
 	step := p.Size().Y / vg.Length(len(lines))
 	for i, l := range lines {

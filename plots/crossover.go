@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,19 +14,19 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-const ratioPanelHeight vg.Length = 330
+const ratioPanelHeight vg.Length = 340
 
 // crossoverFigure draws the ratio of the times along the axis.
 func crossoverFigure(s sweep) Figure {
-	var ratios []float64
+	var readings []reading
 	for _, one := range s.series {
-		_, ys := extents(ratioReadings(one))
-		ratios = append(ratios, ys...)
+		readings = append(readings, ratioReadings(one)...)
 	}
-	x, y := s.gateAxis(9), ratioAxis(s.pairing(), ratios, 8)
+	_, ratios := extents(readings)
+	x, y := s.gateAxis(9), ratioAxis(human.Pairing(s.series), ratios, 8)
 	families := s.families()
 	return Figure{
-		Title: s.headline(),
+		Title: s.finding,
 		footer: human.Join(" ", "Bands are 95% intervals. The bar beneath each crossing is its 95% interval.",
 			s.gateNote(), s.conditions()),
 		bodyHeight: vg.Length(len(families)) * ratioPanelHeight,
@@ -45,30 +44,6 @@ func ratioReadings(s results.Series) []reading {
 		readings[i] = reading{p.X, p.Ratio, p.Low, p.High}
 	}
 	return readings
-}
-
-// headline states the finding if every series agrees on its kind.
-func (s sweep) headline() string {
-	var all []results.Crossover
-	oneEach := s.omitted == 0 && s.variant() != ""
-	for _, one := range s.series {
-		found := s.rec.CrossoversOf(one)
-		all = append(all, found...)
-		oneEach = oneEach && len(found) == 1 && found[0].FasterBelow == all[0].FasterBelow
-	}
-	switch {
-	case len(all) == 0:
-		return s.pairing() + " along " + s.axisName() + ": no crossing in this range"
-	case !oneEach:
-		return s.pairing() + " along " + s.axisName()
-	}
-	side := "above"
-	if all[0].FasterBelow {
-		side = "below"
-	}
-	slices.SortFunc(all, func(a, b results.Crossover) int { return cmp.Compare(a.At, b.At) })
-	return fmt.Sprintf("%s is faster than %s when %s is %s %s", s.variant(), s.series[0].Baseline, s.axisName(), side,
-		human.Between(all[0].At, all[len(all)-1].At))
 }
 
 // families splits the series into panels with a pen for each curve. If one panel
@@ -113,7 +88,7 @@ func (s sweep) gateNote() string {
 
 func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 	const lane vg.Length = 7
-	takeTop(&c, flagHeight)
+	takeTop(&c, flagHeight+margin/2)
 	side := takeRight(&c, legendWidth)
 	p := newPanel(c, x, y)
 	level := p.y(1)
@@ -126,7 +101,7 @@ func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 	for i, one := range family {
 		p.curve(pens[i], ratioReadings(one))
 		name := human.Setting(s.unusual(one))
-		if s.variant() == "" || name == "" {
+		if human.OnlyVariant(s.series) == "" || name == "" {
 			name = human.Join(", ", one.Variant, name)
 		}
 		entries = append(entries, pens[i].entry(name, describe(s.rec.CrossoversOf(one))))
@@ -157,12 +132,12 @@ func (s sweep) nameSides(p panel, family []results.Series) {
 			endsAbove++
 		}
 	}
-	if s.variant() == "" || startsAbove+endsAbove != len(family) || startsAbove*endsAbove != 0 ||
+	if human.OnlyVariant(s.series) == "" || startsAbove+endsAbove != len(family) || startsAbove*endsAbove != 0 ||
 		min(p.Max.Y-p.y(1), p.y(1)-p.Min.Y) < room {
 		return
 	}
 	top, bottom := p.Max.Y-inset, p.Min.Y+inset
-	left, right := s.series[0].Baseline, s.variant()
+	left, right := s.series[0].Baseline, s.series[0].Variant
 	if startsAbove > 0 {
 		top, bottom, left, right = bottom, top, right, left
 	}
@@ -173,7 +148,7 @@ func (s sweep) nameSides(p panel, family []results.Series) {
 
 func describe(crossings []results.Crossover) string {
 	if len(crossings) == 0 {
-		return "no crossing in this range"
+		return human.NoCrossing
 	}
 	if c := crossings[0]; len(crossings) == 1 {
 		verb := "crosses"

@@ -53,7 +53,7 @@ func heatMapFigure(s sweep) (Figure, bool) {
 	return Figure{
 		Title:      family[0].Variant + " against " + family[0].Baseline + " over " + m.acrossName() + " and " + g.Size,
 		footer:     footer,
-		bodyHeight: 340,
+		bodyHeight: 400,
 		body:       m.draw,
 	}, true
 }
@@ -132,27 +132,54 @@ func (m heatMap) draw(c draw.Canvas) {
 		}
 	}
 	for _, t := range tiles {
-		labelTile(p, t.Ratio, at(t.left, t.size), at(t.right, t.size))
+		left, right := m.clearOfGates(t)
+		rise := at(left, t.top).Sub(at(left, t.bottom))
+		labelTile(p, t.Ratio, at(left, t.size), at(right, t.size), rise)
 	}
 }
 
-// labelTile writes a tile's change between its sides, if there is room.
-func labelTile(p panel, ratio float64, left, right vg.Point) {
+// clearOfGates returns the widest part of a tile that no gate runs through.
+func (m heatMap) clearOfGates(t tile) (left, right float64) {
+	cuts := []float64{t.left, t.right}
+	for _, g := range m.gates() {
+		for _, size := range []float64{t.bottom, t.size, t.top} {
+			cuts = append(cuts, min(max(g.ThresholdAt(size), t.left), t.right))
+		}
+	}
+	slices.Sort(cuts)
+	left, right = t.left, t.left
+	for i := 1; i < len(cuts); i++ {
+		if cuts[i]/cuts[i-1] > right/left {
+			left, right = cuts[i-1], cuts[i]
+		}
+	}
+	return left, right
+}
+
+// labelTile writes a change between two sides that run along rise: level if
+// there is room, otherwise along them, otherwise not at all.
+func labelTile(p panel, ratio float64, left, right, rise vg.Point) {
+	const digitHeight = 7
 	style := plainText()
-	style.Font.Size = 8
-	change := human.Percent(math.Round((ratio-1)*100) / 100)
-	if ratio >= 1.005 {
-		change = "+" + change
-	} else if ratio < 0.01 {
+	style.Font.Size = 7.5
+	change := roundChange(math.Round(ratio*100) / 100)
+	if ratio < 0.01 {
 		change = human.Change(ratio)
 	}
-	middle, half := (left.X+right.X)/2, style.Width(change)/2
-	if 2*half+3 > right.X-left.X {
+	length, room := style.Width(change)+3, right.X-left.X
+	lean := math.Atan2(float64(rise.Y), float64(rise.X))
+	sin, cos := vg.Length(math.Sin(lean)), vg.Length(math.Cos(lean))
+	p.Push()
+	defer p.Pop()
+	p.Translate(left.Add(right).Scale(0.5))
+	switch {
+	case length*sin+digitHeight*cos <= room*sin && digitHeight <= rise.Y:
+	case digitHeight <= room*sin && length*sin+digitHeight*cos <= rise.Y:
+		p.Rotate(lean)
+	default:
 		return
 	}
-	// Backed with the tile's colour, so that a gate passes behind the digits.
-	fill(p.Canvas, heat(ratio), box(middle-half, left.Y-4.5, middle+half, left.Y+4.5))
-	label(p.Canvas, style, middle, left.Y, text.XCenter, change)
+	label(p.Canvas, style, 0, 0, text.XCenter, change)
 }
 
 // hottest is the factor at which the colours stop growing stronger.

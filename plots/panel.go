@@ -2,6 +2,7 @@ package plots
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -32,9 +33,25 @@ func newPanel(c draw.Canvas, x, y axis) panel {
 	}
 	set(&p.X, x, c.Size().X)
 	set(&p.Y, y, c.Size().Y)
+	p.X.Tick.Marker = plot.ConstantTicks(uncrowded(x.ticks, p.DataCanvas(c).Size().X))
 	p.Add(&plotter.Grid{Vertical: solid(faint, 0.6), Horizontal: solid(faint, 0.6)})
 	p.Draw(c)
 	return panel{p.DataCanvas(c), x, y}
+}
+
+// uncrowded drops each tick whose label would touch an earlier one's on a level
+// axis of the given length.
+func uncrowded(ticks []plot.Tick, length vg.Length) []plot.Tick {
+	var kept []plot.Tick
+	for _, t := range ticks {
+		touches := func(other plot.Tick) bool {
+			return vg.Length(math.Abs(t.Value-other.Value))*length < quietText().Width(t.Label+"  "+other.Label)/2
+		}
+		if !slices.ContainsFunc(kept, touches) {
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 func (p panel) x(value float64) vg.Length { return p.X(p.xAxis.at(value)) }
@@ -74,10 +91,12 @@ func (p panel) curve(with pen, readings []reading) {
 	}
 }
 
-// extents returns every x, and every y that curve would draw.
+// extents returns every x, and the values of y that an axis should hold. One
+// wild interval runs off the panel rather than flatten every curve.
 func extents(curves ...[]reading) (xs, ys []float64) {
+	const widest = 1.5
 	for _, r := range slices.Concat(curves...) {
-		xs, ys = append(xs, r.x), append(ys, r.y, r.low, r.high)
+		xs, ys = append(xs, r.x), append(ys, r.y, max(r.low, r.y/widest), min(r.high, r.y*widest))
 	}
 	return xs, ys
 }
@@ -145,16 +164,13 @@ func (p pen) entry(name, detail string) legendEntry {
 // gonum's own lies on top of the data and cannot wrap a long name.
 func legend(c draw.Canvas, entries []legendEntry) {
 	const indent, sample, gap = 14, 18, 6
-	// Room for a name and its detail, each wrapped once.
-	const roomyEntry = 56
-	lines := 2
-	if c.Size().Y < vg.Length(len(entries))*roomyEntry {
-		lines = 1
-	}
+	// Of four lines at most to an entry, the name has first call on two.
+	lines := min(4, int((c.Size().Y/vg.Length(len(entries))-gap)/lineHeight))
+	nameLines, detailLines := min(2, max(1, lines-1)), max(1, lines-2)
 	c.Min.X += indent
 	for _, e := range entries {
 		words := draw.Crop(c, sample+gap, 0, 0, 0)
-		name, detail := wrap(plainText(), e.name, words.Size().X, 2), wrap(quietText(), e.detail, words.Size().X, lines)
+		name, detail := wrap(plainText(), e.name, words.Size().X, nameLines), wrap(quietText(), e.detail, words.Size().X, detailLines)
 		y := c.Max.Y - name.lineHeight()/2
 		c.StrokeLine2(e.line, c.Min.X, y, c.Min.X+sample, y)
 		c.DrawGlyphNoClip(e.glyph, vg.Point{X: c.Min.X + sample/2, Y: y})

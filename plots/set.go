@@ -72,5 +72,5 @@ func slug(name string) string {
 	text := strings.Join(strings.FieldsFunc(name, func(r rune) bool {
 		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", r)
 	}), "-")
-	return text[:min(len(text), longest)]
+	return strings.TrimSuffix(text[:min(len(text), longest)], "-")
 }

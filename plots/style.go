@@ -76,6 +76,9 @@ func sans(size vg.Length, c color.Color, weight xfont.Weight) text.Style {
 	}
 }
 
+// lineHeight is the room that one line of plain text takes.
+const lineHeight vg.Length = 13
+
 func titleText() text.Style { return sans(15, ink, xfont.WeightBold) }
 func boldText() text.Style  { return sans(10, ink, xfont.WeightBold) }
 func plainText() text.Style { return sans(10, ink, xfont.WeightNormal) }

@@ -21,6 +21,8 @@ type sweep struct {
 	calibration *results.Calibration // nil if there is none
 	axis        string
 	series      []results.Series
+	// finding sums up every series, the omitted ones too.
+	finding string
 	// omitted counts the series beyond mostSeries.
 	omitted int
 	// usual is the setting that the series' names leave unsaid.
@@ -40,13 +42,13 @@ func sweepsOf(rec *results.Record) []sweep {
 		s.series = human.Top(series, mostSeries, func(one results.Series) float64 { return float64(len(rec.CrossoversOf(one))) })
 		s.omitted = len(series) - len(s.series)
 		if s.interest() > 2 && !human.Tuned(rec, index) && (best[index] == nil || s.interest() > best[index].interest()) {
+			s.finding, s.usual = human.Finding(rec, series, s.axisName()), s.usualSetting()
 			best[index] = s
 		}
 	}
 	var sweeps []sweep
 	for _, s := range best {
 		if s != nil {
-			s.usual = s.usualSetting()
 			sweeps = append(sweeps, *s)
 		}
 	}
@@ -133,19 +135,6 @@ func (s sweep) usualSetting() shapes.Cell {
 // unusual returns what sets a series apart from the usual setting.
 func (s sweep) unusual(one results.Series) shapes.Cell {
 	return slices.DeleteFunc(slices.Clone(one.Setting), func(p shapes.Param) bool { return slices.Contains(s.usual, p) })
-}
-
-// variant returns the name of the only variant, or "".
-func (s sweep) variant() string {
-	if slices.ContainsFunc(s.series, func(one results.Series) bool { return one.Variant != s.series[0].Variant }) {
-		return ""
-	}
-	return s.series[0].Variant
-}
-
-// pairing names the two sides: "direct against unpack".
-func (s sweep) pairing() string {
-	return cmp.Or(s.variant(), "each variant") + " against " + s.series[0].Baseline
 }
 
 // conditions is the part of a footer that says what the names leave out.

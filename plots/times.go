@@ -1,14 +1,15 @@
 package plots
 
 import (
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/results/stats"
 )
 
 // timesFigure draws each variant's time along the axis, in a small panel for
@@ -36,7 +37,7 @@ func timesFigure(s sweep) Figure {
 	x := s.gateAxis([]int{10, 6, 4}[tiles.Cols-1])
 	return Figure{
 		Title:      "Time per operation along " + s.axisName(),
-		footer:     human.Join(" ", "Bands hold the middle half of the replicates. Each panel has its own time scale.", s.conditions()),
+		footer:     human.Join(" ", "Bands are 95% intervals. They include the machine's drift, which cancels in a ratio.", s.conditions()),
 		bodyHeight: vg.Length(tiles.Rows)*panelHeight + vg.Length(len(keyRows))*keyHeight,
 		body: func(c draw.Canvas) {
 			for _, row := range keyRows {
@@ -82,18 +83,25 @@ func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []result
 func (s sweep) timeReadings(one results.Series, variant string, time func(results.Point) float64) []reading {
 	readings := make([]reading, len(one.Points))
 	for i, p := range one.Points {
-		cell := s.rec.Cells[p.Cell]
-		var times []float64
-		for _, r := range cell.Replicates {
-			if ns := r.NSPerOp(slices.Index(cell.Variants, variant)); ns > 0 {
-				times = append(times, ns)
-			}
-		}
-		if len(times) == 0 {
-			times = []float64{time(p)}
-		}
-		slices.Sort(times)
-		readings[i] = reading{p.X, time(p), stat.Quantile(0.25, stat.Empirical, times, nil), stat.Quantile(0.75, stat.Empirical, times, nil)}
+		factor := uncertainty(s.rec.Cells[p.Cell], variant)
+		readings[i] = reading{p.X, time(p), time(p) / factor, time(p) * factor}
 	}
 	return readings
+}
+
+// uncertainty is the factor by which the 95% interval of a variant's time
+// reaches either way, or 1 if it has none.
+func uncertainty(cell results.Cell, variant string) float64 {
+	index := slices.Index(cell.Variants, variant)
+	if index < 0 || len(cell.Replicates) == 0 {
+		return 1
+	}
+	observations := make([]stats.Observation, len(cell.Replicates))
+	for i, r := range cell.Replicates {
+		observations[i] = stats.Observation{Value: math.Log(r.NSPerOp(index)), Cluster: r.Layout}
+	}
+	if e := stats.Summarize(observations); e.Known() {
+		return math.Exp(e.HalfWidth())
+	}
+	return 1
 }

@@ -113,16 +113,11 @@ func agree(a, b *results.Record) *agreement {
 	return found
 }
 
-// points spells a difference of two shares in percentage points.
-func points(difference float64) string {
-	return fmt.Sprintf("%+.1f", math.Round(difference*1000)/10+0) // adding 0 drops the sign of -0
-}
-
 func (a *agreement) summary() []string {
 	shift := "No row was measured in both."
 	if most := human.Top(a.Rows, 1, sharedRow.distance)[0]; most.Shift != nil {
-		shift = fmt.Sprintf("Largest shift: %.1f points, from %s to %s, in %s.",
-			a.LargestShift, human.Change(most.First.Ratio), human.Change(most.Second.Ratio), most.Name)
+		shift = fmt.Sprintf("Largest shift: %s points, from %s to %s, in %s.",
+			human.Points(*most.Shift/100), human.Change(most.First.Ratio), human.Change(most.Second.Ratio), most.Name)
 	}
 	reversed := filtered(a.Rows, func(r sharedRow) bool {
 		pair := []string{r.First.Verdict, r.Second.Verdict}
@@ -163,7 +158,7 @@ func (a *agreement) table() table {
 			if r.Shift == nil {
 				return ""
 			}
-			return points(*r.Shift / 100)
+			return human.Points(*r.Shift / 100)
 		}),
 		words("verdict", answer, rows, func(r sharedRow) string {
 			return human.Join(" → ", distinct([]string{r.First.Verdict, r.Second.Verdict})...)

@@ -49,7 +49,7 @@ func comparisonTable(all []row) table {
 	if rows[0].experiment.GoBenchmark {
 		t.add(words("benchmark", key, rows, func(r row) string { return r.Name }))
 	} else {
-		constants = t.addVarying(axisColumns(mapped(rows, func(r row) shapes.Cell { return r.cell.Params }))...)
+		constants = t.addVarying(axisColumns(mapped(rows, func(r row) shapes.Cell { return r.cell.Params }), rows[0].experiment.Gate)...)
 	}
 	baseline := t.addSide("baseline", rows, func(r row) string { return r.Baseline })
 	variant := t.addSide("variant", rows, func(r row) string { return r.Variant })
@@ -58,6 +58,7 @@ func comparisonTable(all []row) table {
 
 	var notes footnotes
 	change := numbers("change", answer, rows, ifMeasured(row.change))
+	change.Pinned = true
 	verdict := words("verdict", answer, rows, notes.verdict)
 	for i, r := range rows {
 		change.Entries[i].Verdict, verdict.Entries[i].Verdict = r.Verdict, r.Verdict
@@ -66,8 +67,8 @@ func comparisonTable(all []row) table {
 		numbers(baseline, answer, rows, ifMeasured(func(r row) string { return human.Time(r.BaselineNS) })),
 		numbers(variant, answer, rows, ifMeasured(func(r row) string { return human.Time(r.VariantNS) })),
 		change, numbers("95% interval", answer, rows, ifMeasured(row.interval)), verdict,
-		throughput(variant, rows, human.ByteRate, func(r row) float64 { return r.cell.Bytes }),
-		throughput(variant+" items", rows, human.ItemRate, func(r row) float64 { return r.cell.Items }))
+		throughput(variant+" rate", rows, human.ByteRate, func(r row) float64 { return r.cell.Bytes }),
+		throughput(variant+" items/s", rows, human.Rate, func(r row) float64 { return r.cell.Items }))
 	t.addQuantities(rows)
 
 	t.Notes = notes.lines()
@@ -91,7 +92,12 @@ func (t *table) addSide(side string, rows []row, name func(row) string) string {
 
 func procsColumn(rows []row) column {
 	// A cell that never ran has no GOMAXPROCS, and must not make the column vary.
-	procs := func(r row) string { return strconv.Itoa(r.cell.Procs) }
+	procs := func(r row) string {
+		if r.cell.Procs <= 0 {
+			return ""
+		}
+		return strconv.Itoa(r.cell.Procs)
+	}
 	if ran := filtered(rows, func(r row) bool { return r.cell.Procs > 0 }); len(distinct(mapped(ran, procs))) < 2 {
 		rows = ran
 	}
@@ -99,8 +105,8 @@ func procsColumn(rows []row) column {
 }
 
 // throughput is given for the variant alone: the change says the rest.
-func throughput(of string, rows []row, spell func(float64) string, amount func(row) float64) column {
-	return numbers(of+" rate", extra, rows, func(r row) string {
+func throughput(header string, rows []row, spell func(float64) string, amount func(row) float64) column {
+	return numbers(header, extra, rows, func(r row) string {
 		if amount(r) <= 0 || r.VariantNS <= 0 {
 			return ""
 		}

@@ -10,10 +10,7 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-const (
-	noCrossing   = "no crossing in this range"
-	mostCrossing = 100
-)
+const mostCrossings = 100
 
 // A crossing is one line of the table of crossings. A series that never crosses
 // has one line, with a nil Crossover.
@@ -56,20 +53,20 @@ func addCrossings(p page, rec *results.Record, all []results.Series, in section)
 		if len(found) > 0 {
 			which = "other series"
 		}
-		p.paragraph(fmt.Sprintf("Along %s: %s (%d %s).", strings.Join(distinct(uncrossedAxes), ", "), noCrossing, n, which))
+		p.paragraph(fmt.Sprintf("Along %s: %s (%d %s).", strings.Join(distinct(uncrossedAxes), ", "), human.NoCrossing, n, which))
 	}
 }
 
 func crossingTable(all []crossing) table {
 	var t table
-	lines := all[:min(len(all), mostCrossing)]
+	lines := all[:min(len(all), mostCrossings)]
 	var constants []string
 	if lines[0].experiment.GoBenchmark {
 		t.add(words("benchmark", key, lines, func(c crossing) string {
 			return human.Join(" at ", c.experiment.Name, human.Setting(c.series.Setting))
 		}))
 	} else {
-		constants = t.addVarying(axisColumns(mapped(lines, func(c crossing) shapes.Cell { return c.series.Setting }))...)
+		constants = t.addVarying(axisColumns(mapped(lines, func(c crossing) shapes.Cell { return c.series.Setting }), lines[0].experiment.Gate)...)
 	}
 	t.addVarying(words("variant", key, lines, func(c crossing) string { return c.series.Variant }))
 	along := words("along", key, lines, func(c crossing) string { return human.Axis(c.series.Axis, c.experiment.Gate) })
@@ -80,13 +77,14 @@ func crossingTable(all []crossing) table {
 		t.add(along)
 	}
 	t.Caption = human.Join("; ", t.Caption, strings.Join(constants, ", ")) + "."
-	t.add(
-		numbers("crossing", answer, lines, func(c crossing) string {
-			if c.Crossover == nil {
-				return "none"
-			}
-			return human.Approx(c.At)
-		}),
+	at := numbers("crossing", answer, lines, func(c crossing) string {
+		if c.Crossover == nil {
+			return "none"
+		}
+		return human.Approx(c.At)
+	})
+	at.Pinned = true
+	t.add(at,
 		numbers("95% interval", answer, lines, func(c crossing) string {
 			if c.Crossover == nil {
 				return ""
@@ -104,12 +102,9 @@ func (c crossing) finding() string {
 	s := c.series
 	if c.Crossover == nil {
 		swept := human.Exact(s.Points[0].X) + " to " + human.Exact(s.Points[len(s.Points)-1].X)
-		return human.Join("; ", noCrossing+" ("+swept+")", leader(s))
+		return human.Join("; ", human.NoCrossing+" ("+swept+")", leader(s))
 	}
-	text := s.Variant + " is faster above"
-	if c.FasterBelow {
-		text = s.Variant + " is faster below"
-	}
+	text := s.Variant + " is faster " + human.FasterSide(*c.Crossover)
 	if c.Step {
 		text += "; a step"
 	}

@@ -78,7 +78,7 @@ func crossingRange(rec *results.Record, c results.Calibration) string {
 		}
 	}
 	if len(at) == 0 {
-		return "There is " + noCrossing + "."
+		return "There is " + human.NoCrossing + "."
 	}
 	return fmt.Sprintf("The paths cross at %s (%s).", human.Between(slices.Min(at), slices.Max(at)), human.Plural(len(at), "crossing"))
 }
@@ -160,7 +160,8 @@ func (g gateStyle) stepType() (string, bool) {
 func (s *goSource) gate(name string, g results.Gate, style gateStyle) {
 	size := func(step results.Step) string { return shapes.FormatNumber(math.Ceil(step.From)) }
 	// The type can only say "below", and reads a zero ratio as its default.
-	if stepType, ok := style.stepType(); ok && !g.Above && g.At > 0 {
+	hasZero := g.At <= 0 || slices.ContainsFunc(g.Steps, func(step results.Step) bool { return step.At <= 0 })
+	if stepType, ok := style.stepType(); ok && !g.Above && !hasZero {
 		fmt.Fprintf(s, "var %s = %s{Ratio: %s", name, style.goType, style.threshold(g.At))
 		if len(g.Steps) > 0 {
 			fmt.Fprintf(s, ", Steps: []%s{\n", stepType)

@@ -110,12 +110,14 @@ func layouts(ran []results.Cell) string {
 
 func outputs(experiments []results.Experiment) string {
 	unchecked := filtered(experiments, func(e results.Experiment) bool { return !e.OutputsCompared })
-	switch len(unchecked) {
-	case len(experiments):
-		return "Outputs were not compared."
-	case 0:
+	switch {
+	case len(experiments) == 0:
+		return ""
+	case len(unchecked) == 0:
 		return "Outputs were compared before timing."
+	case len(unchecked) == len(experiments):
+		return "The benchmarks return nothing, so outputs were not compared."
 	}
 	names := distinct(mapped(unchecked, func(e results.Experiment) string { return sectionOf(&e).title() }))
-	return "Outputs were compared before timing, except in " + strings.Join(names, ", ") + "."
+	return "In " + strings.Join(names, ", ") + ", outputs were not compared; elsewhere they were, before timing."
 }

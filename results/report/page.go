@@ -58,6 +58,7 @@ type column struct {
 	Header  string
 	Role    role
 	Numeric bool // aligned to the right
+	Pinned  bool // kept in view while a narrow screen scrolls the rest
 	Entries []entry
 }
 

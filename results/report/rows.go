@@ -154,11 +154,12 @@ func axesOf(cells []shapes.Cell) []string {
 	return distinct(mapped(slices.Concat(cells...), func(p shapes.Param) string { return p.Axis }))
 }
 
-// axisColumns returns a column for each axis of the cells.
-func axisColumns(cells []shapes.Cell) []column {
+// axisColumns returns a column for each axis of the cells. The gate, which may
+// be nil, gives its own axis a meaning.
+func axisColumns(cells []shapes.Cell, g *results.Gate) []column {
 	return mapped(axesOf(cells), func(axis string) column {
 		numeric := true
-		c := words(axis, key, cells, func(cell shapes.Cell) string {
+		c := words(human.Axis(axis, g), key, cells, func(cell shapes.Cell) string {
 			p, ok := cell.Lookup(axis)
 			if !ok {
 				return ""

@@ -61,7 +61,7 @@ func sharingTable(g *results.SharedGate) table {
 		numbers("margin", answer, g.Machines, func(m machineCost) string { return human.Percent(m.Shared.Margin) }),
 		numbers("own gate", extra, g.Machines, func(m machineCost) string { return human.Exact(m.Own.Gate.At) }),
 		numbers("own worst", extra, g.Machines, func(m machineCost) string { return human.Percent(m.Own.Loss.Worst) }),
-		numbers("cost of sharing", extra, g.Machines, func(m machineCost) string { return points(m.Shared.Loss.Worst - m.Own.Loss.Worst) }))
+		numbers("cost of sharing", extra, g.Machines, func(m machineCost) string { return human.Points(m.Shared.Loss.Worst - m.Own.Loss.Worst) }))
 	return t
 }
 

@@ -23,20 +23,40 @@ func addWarnings(p page, rec *results.Record) {
 
 // addSummary sums up the rows that no calibration or tuning has spoken for.
 func addSummary(p page, rec *results.Record) {
-	rows := filtered(rowsOf(rec), func(r row) bool {
-		return !human.Concluded(rec, r.cell.Experiment)
-	})
+	all := filtered(rowsOf(rec), func(r row) bool { return !human.Concluded(rec, r.cell.Experiment) })
+	rows := filtered(all, func(r row) bool { return !r.sweepsGate() })
+	var sweeps []string
+	if slices.ContainsFunc(rows, row.Measured) {
+		sweeps = distinct(mapped(filtered(all, row.sweepsGate), func(r row) string { return r.experiment.Name }))
+	} else {
+		rows = all
+	}
 	var lines []string
 	if len(rows) > 0 {
 		lines = append(lines, tally(rows, len(rec.Unpaired)))
 	}
 	if measured := filtered(rows, row.Measured); len(measured) > 0 {
-		lines = append(lines, timeSummary(measured)...)
+		lines = slices.Concat(lines, timeSummary(measured), quantitySummary(measured))
 	}
-	if lines = append(lines, rec.Notes...); len(lines) > 0 {
+	if len(sweeps) > 0 {
+		lines = append(lines, "These figures leave out "+strings.Join(sweeps, ", ")+", where each path is also timed on the wrong side of its gate.")
+	}
+	if lines = slices.Concat(lines, gateFindings(rec), rec.Notes); len(lines) > 0 {
 		p.heading("Summary")
 		p.list(lines)
 	}
+}
+
+// gateFindings sets the crossings of each uncalibrated gate beside the gate.
+func gateFindings(rec *results.Record) []string {
+	gated := filtered(rec.Series(), func(s results.Series) bool {
+		g := rec.Experiments[s.Experiment].Gate
+		return g != nil && g.Axis == s.Axis && !human.Concluded(rec, s.Experiment)
+	})
+	return mapped(human.Grouped(gated, func(s results.Series) int { return s.Experiment }), func(series []results.Series) string {
+		e := rec.Experiments[series[0].Experiment]
+		return fmt.Sprintf("In %s, %s. The current gate is %s.", e.Name, human.Finding(rec, series, human.Axis(e.Gate.Axis, e.Gate)), human.Rule(*e.Gate))
+	})
 }
 
 func tally(rows []row, unpaired int) string {
@@ -53,10 +73,10 @@ func tally(rows []row, unpaired int) string {
 	return text
 }
 
-// sweepsGate reports that a row forces one path of a gate. Each path is slower
-// on the wrong side by design, which is no regression.
+// sweepsGate reports that a row times one path of a gate against the other.
+// Each is slower on the wrong side by design, which is no regression.
 func (r row) sweepsGate() bool {
-	if r.experiment.Gate == nil {
+	if r.experiment.Gate == nil || r.Control || r.failed() {
 		return false
 	}
 	_, ok := r.cell.Params.Lookup(r.experiment.Gate.Axis)
@@ -65,25 +85,17 @@ func (r row) sweepsGate() bool {
 
 func byRatio(a, b row) int { return cmp.Compare(a.Ratio, b.Ratio) }
 
-func timeSummary(measured []row) []string {
-	rows := filtered(measured, func(r row) bool { return !r.sweepsGate() })
-	var leftOut string
-	if len(rows) == 0 {
-		rows = measured
-	} else if sweeps := filtered(measured, row.sweepsGate); len(sweeps) > 0 {
-		leftOut = "The figures above leave out " + strings.Join(distinct(mapped(sweeps, func(r row) string { return r.experiment.Name })), ", ") +
-			", where each path is also timed on the wrong side of its gate."
-	}
+func timeSummary(rows []row) []string {
 	mean := stat.GeometricMean(mapped(rows, func(r row) float64 { return r.Ratio }), nil)
 	lines := []string{fmt.Sprintf("Geometric mean: %s over %s.", human.Change(mean), human.Plural(len(rows), "paired row"))}
 	if changed := filtered(rows, func(r row) bool { return !r.Control }); len(changed) > 0 {
 		worst := slices.MaxFunc(changed, byRatio)
 		lines = append(lines, fmt.Sprintf("Worst cell: %s %s, %s, in %s.", worst.change(), worst.interval(), worst.outcome(), worst.label()))
 	}
-	if controls := filtered(measured, func(r row) bool { return r.Control }); len(controls) > 0 {
+	if controls := filtered(rows, func(r row) bool { return r.Control }); len(controls) > 0 {
 		lines = append(lines, controlRange(controls))
 	}
-	return filtered(slices.Concat(lines, quantitySummary(rows), []string{leftOut}), func(line string) bool { return line != "" })
+	return lines
 }
 
 func controlRange(controls []row) string {

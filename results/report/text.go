@@ -86,7 +86,8 @@ func (p *textPage) styled(style, text string) string {
 
 // wrapped breaks text into lines that are safe to print.
 func wrapped(text string, width int) []string {
-	text = human.Text(text)
+	const longest = 10_000 // the line breaker takes quadratic time
+	text = human.Clip(human.Text(text), longest)
 	if twwidth.Width(text) <= width {
 		return []string{text}
 	}

@@ -96,8 +96,8 @@ func Bytes(n float64) string { return scaled(math.Round(n), byteUnits, Approx) }
 // ByteRate spells bytes per second in the decimal units of go test.
 func ByteRate(perSecond float64) string { return scaled(perSecond, byteRates, padded) }
 
-// ItemRate spells items per second: 1.20G/s.
-func ItemRate(perSecond float64) string { return scaled(perSecond, countUnits, padded) + "/s" }
+// Rate spells a measured count per second, without a unit: 1.20G.
+func Rate(perSecond float64) string { return scaled(perSecond, countUnits, padded) }
 
 // Percent spells a share, such as a loss or a margin: 0.153 is 15.3%.
 func Percent(share float64) string {
@@ -105,13 +105,13 @@ func Percent(share float64) string {
 }
 
 // Change spells a ratio of times as a signed percentage: +1.2%, -99.96%, +3,400%.
-func Change(ratio float64) string { return points(ratio, changeDecimals(ratio)) + "%" }
+func Change(ratio float64) string { return points(ratio-1, changeDecimals(ratio)) + "%" }
 
 // Interval spells the bounds of a ratio in percent, to as many decimals as
 // [Change] gives the ratio itself.
 func Interval(ratio, low, high float64) string {
 	decimals := changeDecimals(ratio)
-	return "[" + points(low, decimals) + ", " + points(high, decimals) + "]"
+	return "[" + points(low-1, decimals) + ", " + points(high-1, decimals) + "]"
 }
 
 // changeDecimals grows as a ratio nears zero, where -99.9% and -99.99% are a
@@ -126,12 +126,15 @@ func changeDecimals(ratio float64) int {
 	return min(10, max(2, int(math.Ceil(-math.Log10(ratio*100)))))
 }
 
-func points(ratio float64, decimals int) string {
-	text := fixed(math.Abs(ratio-1)*100, decimals)
+// Points spells a difference of two shares in percentage points: 0.03 is +3.0.
+func Points(difference float64) string { return points(difference, 1) }
+
+func points(difference float64, decimals int) string {
+	text := fixed(math.Abs(difference)*100, decimals)
 	switch {
 	case strings.Trim(text, "0.") == "":
 		return text
-	case ratio < 1:
+	case difference < 0:
 		return "-" + text
 	}
 	return "+" + text

@@ -9,8 +9,7 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-// Replicates is the number of replicates in each measured cell.
-const Replicates = 8
+const replicates = 8
 
 // A Builder adds cells to the experiment that was begun last.
 type Builder struct {
@@ -45,7 +44,7 @@ func (b *Builder) Add(params shapes.Cell, baselineNS float64, ratios ...float64)
 	if len(params) > 0 {
 		cell.Name += "/" + params.Name()
 	}
-	for i := 0; i < Replicates && ratios[0] > 0; i++ {
+	for i := 0; i < replicates && ratios[0] > 0; i++ {
 		var r results.Replicate
 		for v, ratio := range append([]float64{1}, ratios...) {
 			drift := 1 + 0.1*math.Sin(float64(7*i+v))

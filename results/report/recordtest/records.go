@@ -124,6 +124,24 @@ func Large(cells int) *results.Record {
 	return b.Record
 }
 
+// Crossings has a series that never crosses, one that crosses twice and one that steps.
+func Crossings() *results.Record {
+	b := New().Begin(results.Experiment{Name: "Search", Along: "n"}, "linear", "binary")
+	series := func(kind string, ratios ...float64) shapes.Cell {
+		setting := shapes.Cell{shapes.P("kind", kind)}
+		for i, ratio := range ratios {
+			b.Add(setting.With(shapes.P("n", 16<<(2*i))), 100, ratio)
+		}
+		return setting
+	}
+	series("never", 0.5, 0.6, 0.7)
+	twice := series("twice", 0.5, 2, 0.5)
+	b.Cross("n", twice, 32)
+	b.Cross("n", twice, 128).FasterBelow = false
+	b.Cross("n", series("cache", 0.5, 0.5, 2), 128).Step = true
+	return b.Record
+}
+
 // Named puts one text wherever a user chooses the words.
 func Named(text string) *results.Record {
 	gate := results.Gate{Name: text, Axis: text, At: 3, Size: text + "2", Product: text}
@@ -164,9 +182,10 @@ func Odd() map[string]*results.Record {
 			}
 		})
 	}
-	noReplicates := along(2, 1, 2)
+	noReplicates, noIntervals := along(2, 1, 2), along(2, 1, 2)
 	for i := range noReplicates.Cells {
 		noReplicates.Cells[i].Replicates = nil
+		noIntervals.Comparisons[i].Low, noIntervals.Comparisons[i].High = 0, 0
 	}
 	return map[string]*results.Record{
 		"zero value":        {},
@@ -177,6 +196,8 @@ func Odd() map[string]*results.Record {
 		"zero and negative": along(1, -5, 0, 5),
 		"extremes":          along(1e-12, 1e-300, 1e300),
 		"close together":    along(1e12, 1e15, 1e15+1),
+		"not numbers":       along(2, math.NaN(), math.Inf(-1), 1, math.Inf(1)),
+		"no intervals":      noIntervals,
 		"no replicates":     noReplicates,
 		"no advice":         one(func(b *Builder) { b.Calibrations, b.Tunings = []results.Calibration{{}}, []results.Tuning{{}} }),
 	}

@@ -1,0 +1,108 @@
+package plots
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"image/png"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/report/recordtest"
+)
+
+func TestFigureNames(t *testing.T) {
+	twins := recordtest.New()
+	for _, name := range []string{"../a b", "A|B", "速度"} {
+		twins.Begin(results.Experiment{Name: name}, "old", "new").Sweep("n", nil, 2, 1, 4)
+	}
+	for want, rec := range map[string]*results.Record{
+		"crossover-dictview-paths times-dictview-paths heatmap-dictview-paths changes": recordtest.Run(),
+		"crossover-dictview-paths times-dictview-paths heatmap-dictview-paths":         recordtest.Calibration(),
+		"crossover-a-b times-a-b crossover-A-B-2 times-A-B-2 crossover times changes":  twins.Record,
+		"tuning-Sort": recordtest.Tuning(),
+		"":            recordtest.Odd()["all failed"],
+	} {
+		var names []string
+		for _, f := range Of(rec).Figures {
+			names = append(names, f.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("got figures %q, want %q", got, want)
+		}
+	}
+}
+
+func TestLargeRunHasFewFigures(t *testing.T) {
+	if set := Of(recordtest.Large(600)); len(set.Figures) != 9 || set.Omitted != 2 {
+		t.Errorf("got %d figures and %d experiments left out, want 9 and 2", len(set.Figures), set.Omitted)
+	}
+}
+
+// svgText checks that a figure is only shapes and text at real places, and returns the text.
+func svgText(t *testing.T, f Figure) string {
+	t.Helper()
+	var svg bytes.Buffer
+	if err := f.WriteSVG(&svg); err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	for decoder := xml.NewDecoder(&svg); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return text.String()
+		} else if err != nil {
+			t.Fatalf("%s: %v", f.Name, err)
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			text.Write(token)
+		case xml.StartElement:
+			unreal := func(a xml.Attr) bool { return strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf") }
+			if !slices.Contains([]string{"svg", "g", "path", "text"}, token.Name.Local) || slices.ContainsFunc(token.Attr, unreal) {
+				t.Fatalf("%s holds %v", f.Name, token)
+			}
+		}
+	}
+}
+
+func TestHostileNamesStayText(t *testing.T) {
+	safe := regexp.MustCompile(`^[a-z][\w-]*$`)
+	for _, name := range recordtest.HostileNames {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			want := strings.NewReplacer("\n", `\n`, "\r", `\r`, "\x1b", `\x1b`, "\a", `\a`, "\x00", `\x00`,
+				"\u202e", `\u202e`, "\ufeff", `\ufeff`, "\xff", "\ufffd").Replace(name)
+			for _, f := range Of(recordtest.Named(name)).Figures {
+				if !safe.MatchString(f.Name) {
+					t.Errorf("%q is no safe file name", f.Name)
+				}
+				if text := svgText(t, f); !strings.Contains(text, want) {
+					t.Errorf("%s lacks %q in %q", f.Name, want, text)
+				}
+			}
+		})
+	}
+}
+
+func TestOddRecordsAreDrawn(t *testing.T) {
+	for name, rec := range recordtest.Odd() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, f := range Of(rec).Figures {
+				svgText(t, f)
+				var image bytes.Buffer
+				if err := f.WritePNG(&image); err != nil {
+					t.Fatal(err)
+				}
+				if config, err := png.DecodeConfig(&image); err != nil || config.Width != 1511 {
+					t.Errorf("%s is %d pixels wide (%v), want 1511", f.Name, config.Width, err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,127 @@
+package plots
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/report/recordtest"
+)
+
+// A placement is a canvas's origin and the angle of its x axis.
+type placement struct {
+	origin vg.Point
+	angle  float64
+}
+
+func (p placement) of(at vg.Point) vg.Point {
+	sin, cos := math.Sincos(p.angle)
+	return p.origin.Add(vg.Point{X: at.X*vg.Length(cos) - at.Y*vg.Length(sin), Y: at.X*vg.Length(sin) + at.Y*vg.Length(cos)})
+}
+
+type drawnLabel struct {
+	text    string
+	corners [4]vg.Point
+}
+
+// A labelCanvas notes where each piece of text lands on the figure.
+type labelCanvas struct {
+	recorder.Canvas
+	placement
+	saved  []placement
+	labels []drawnLabel
+}
+
+func (c *labelCanvas) Push()                 { c.saved = append(c.saved, c.placement) }
+func (c *labelCanvas) Pop()                  { c.placement, c.saved = c.saved[len(c.saved)-1], c.saved[:len(c.saved)-1] }
+func (c *labelCanvas) Translate(by vg.Point) { c.origin = c.of(by) }
+func (c *labelCanvas) Rotate(angle float64)  { c.angle += angle }
+
+func (c *labelCanvas) FillString(face font.Face, at vg.Point, text string) {
+	const capitalHeight = 0.73
+	right, top := at.X+face.Width(text), at.Y+capitalHeight*face.Font.Size
+	c.labels = append(c.labels, drawnLabel{text, [4]vg.Point{
+		c.of(at), c.of(vg.Point{X: right, Y: at.Y}), c.of(vg.Point{X: right, Y: top}), c.of(vg.Point{X: at.X, Y: top}),
+	}})
+}
+
+func labelsOf(f Figure) []drawnLabel {
+	var c labelCanvas
+	f.paint(draw.NewCanvas(&c, figureWidth, f.height()))
+	return slices.DeleteFunc(c.labels, func(l drawnLabel) bool { return l.text == "" })
+}
+
+// keepsOut reports that other lies wholly beyond one of l's sides.
+func (l drawnLabel) keepsOut(other drawnLabel) bool {
+	for i, corner := range l.corners {
+		inward := l.corners[(i+1)%4].Sub(corner)
+		if !slices.ContainsFunc(other.corners[:], func(p vg.Point) bool { return p.Sub(corner).Dot(inward) > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
+	records := recordtest.Odd()
+	for name, rec := range map[string]*results.Record{
+		"run": recordtest.Run(), "calibration": recordtest.Calibration(), "tuning": recordtest.Tuning(), "compare": recordtest.Compare(),
+		"crossings": recordtest.Crossings(), "large": recordtest.Large(100),
+		"long words": recordtest.Named(strings.Repeat("W", 150)), "many words": recordtest.Named(strings.Repeat("word ", 30)),
+	} {
+		records[name] = rec
+	}
+	for name, rec := range records {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, f := range Of(rec).Figures {
+				labels, whole := labelsOf(f), draw.Canvas{Rectangle: box(0, 0, figureWidth, f.height())}
+				for i, l := range labels {
+					if slices.ContainsFunc(l.corners[:], func(p vg.Point) bool { return !whole.Contains(p) }) {
+						t.Errorf("%s: %q is clipped", f.Name, l.text)
+					}
+					for _, other := range labels[:i] {
+						if !l.keepsOut(other) && !other.keepsOut(l) {
+							t.Errorf("%s: %q overlaps %q", f.Name, l.text, other.text)
+						}
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestFiguresExplainThemselves(t *testing.T) {
+	for _, test := range []struct {
+		rec    *results.Record
+		figure int
+		want   []string
+	}{
+		{recordtest.Calibration(), 0, []string{
+			"direct is faster than unpack when rows/values is below 0.5 to 0.92", "dictview-paths · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0",
+			"recommended gate 0.4", "current gate 0.5", "1/16", "2× faster", "values=128k", "crosses at 0.92 (0.874–0.966)",
+		}},
+		{recordtest.Calibration(), 1, []string{"unpack", "direct", "500 ns", "10 µs", "values=4M"}},
+		{recordtest.Calibration(), 2, []string{"rows", "values", "100k", "-89%", "+111%", "stepped gate: rows/values < 0.4; 0.6 from values=128k"}},
+		{recordtest.Crossings(), 0, []string{"no crossing in this range", "crosses at 32 and 128", "steps at 128 (122–134)"}},
+		{recordtest.Run(), 3, []string{"decimal-parse: old → new", "text=rounded scale", "+5.0%", "-99%", "0%", "+10%"}},
+		{recordtest.Tuning(), 0, []string{"The best cutoff is 24", "current 12", "best 24", "40%"}},
+		{recordtest.Compare(), 2, []string{"PARTIAL: the run was interrupted · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
+		{recordtest.Large(600), 8, []string{"Change in time for 80 of 600 cells: slower ones first, then the largest", "+2.0%"}},
+	} {
+		f := Of(test.rec).Figures[test.figure]
+		labels := labelsOf(f)
+		for _, want := range test.want {
+			if !slices.ContainsFunc(labels, func(l drawnLabel) bool { return l.text == want }) {
+				t.Errorf("%s lacks the label %q", f.Name, want)
+			}
+		}
+	}
+}
