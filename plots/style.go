@@ -2,6 +2,7 @@ package plots
 
 import (
 	"image/color"
+	"sort"
 	"strings"
 
 	xfont "golang.org/x/image/font"
@@ -84,15 +85,16 @@ func boldText() text.Style  { return sans(10, ink, xfont.WeightBold) }
 func plainText() text.Style { return sans(10, ink, xfont.WeightNormal) }
 func quietText() text.Style { return sans(9.5, grey, xfont.WeightNormal) }
 
+// mostLetters is more than any label has room for, and bounds what is measured.
+const mostLetters = 1000
+
 // fit makes any text safe to draw, and shortens it to a width.
 func fit(style text.Style, s string, width vg.Length) string {
-	s = human.Text(s)
-	clipped := s
-	// No letter is narrower than two points, which bounds the search.
-	for n := min(len([]rune(s)), int(width/2)); n > 0 && style.Width(clipped) > width; n-- {
-		clipped = human.Clip(s, n)
+	s = human.Clip(human.Text(s), mostLetters)
+	if style.Width(s) <= width {
+		return s
 	}
-	return clipped
+	return human.Clip(s, 1+sort.Search(len(s), func(n int) bool { return style.Width(human.Clip(s, n+2)) > width }))
 }
 
 // label draws one line, centred on y.
@@ -112,7 +114,7 @@ type textBlock struct {
 // wrap breaks s into at most mostLines lines of the given width.
 func wrap(style text.Style, s string, width vg.Length, mostLines int) textBlock {
 	var lines []string
-	for _, word := range strings.Fields(human.Text(s)) {
+	for _, word := range strings.Fields(human.Clip(human.Text(s), mostLetters)) {
 		if last := len(lines) - 1; last >= 0 && (len(lines) == mostLines || style.Width(lines[last]+" "+word) <= width) {
 			lines[last] += " " + word
 		} else {

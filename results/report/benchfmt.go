@@ -69,7 +69,7 @@ func benchConfig(rec *results.Record, e *results.Experiment) []benchfmt.Config {
 	var config []benchfmt.Config
 	set := func(key, value string) {
 		if value != "" {
-			config = append(config, benchfmt.Config{Key: key, Value: []byte(human.Text(value)), File: true})
+			config = append(config, benchfmt.Config{Key: key, Value: []byte(oneLine(value)), File: true})
 		}
 	}
 	set("goos", rec.Machine.OS)
@@ -83,8 +83,11 @@ func benchConfig(rec *results.Record, e *results.Experiment) []benchfmt.Config {
 	return config
 }
 
+// oneLine keeps text well within the 64 KiB that readers allow a line.
+func oneLine(text string) string { return human.Clip(human.Text(text), 2000) }
+
 // field makes text a single field of a line, as package testing does.
-func field(text string) string { return strings.Join(strings.Fields(human.Text(text)), "_") }
+func field(text string) string { return strings.Join(strings.Fields(oneLine(text)), "_") }
 
 // writeResults prints one variant's replicates of a cell.
 func writeResults(out *benchfmt.Writer, config []benchfmt.Config, name string, cell *results.Cell, variant string) error {

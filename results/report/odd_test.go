@@ -34,6 +34,10 @@ func TestOddRecords(t *testing.T) {
 	wantInOrder(t, render(t, recordtest.Odd()["all failed"], "text"), "Odd failed: boom", "1 comparison: 1 failed.")
 }
 
+func TestEnormousNames(t *testing.T) {
+	wantEveryFormat(t, recordtest.Named(strings.Repeat("long-word ", 7000)))
+}
+
 // FuzzEditedRecord changes fields of good records, and keeps each change that
 // results.Load accepts.
 func FuzzEditedRecord(f *testing.F) {
