@@ -157,7 +157,7 @@ func (m heatMap) clearOfGates(t tile) (left, right float64) {
 }
 
 // labelTile writes a change between two sides that run along rise: level if
-// there is room, otherwise along them, otherwise not at all.
+// they are upright and far enough apart, otherwise along them if it fits there.
 func labelTile(p panel, ratio float64, left, right, rise vg.Point) {
 	const digitHeight = 7
 	style := plainText()
@@ -173,7 +173,7 @@ func labelTile(p panel, ratio float64, left, right, rise vg.Point) {
 	defer p.Pop()
 	p.Translate(left.Add(right).Scale(0.5))
 	switch {
-	case length*sin+digitHeight*cos <= room*sin && digitHeight <= rise.Y:
+	case rise.X == 0 && length <= room && digitHeight <= rise.Y:
 	case digitHeight <= room*sin && length*sin+digitHeight*cos <= rise.Y:
 		p.Rotate(lean)
 	default:
