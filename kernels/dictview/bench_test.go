@@ -64,11 +64,11 @@ func BenchmarkPeer(b *testing.B) {
 	}
 }
 
-// BenchmarkWide changes one thing at a time about a dense, a square and a
-// sparse cast, in each form of the loops.
+// BenchmarkWide changes one thing at a time about tiny, dense, square and sparse
+// casts, in each form of the loops.
 func BenchmarkWide(b *testing.B) {
 	types, keyTypes := arrow.BinaryTypes, arrow.PrimitiveTypes
-	for _, shape := range [][2]int{{8192, 100}, {8192, 8192}, {1000, 100_000}} {
+	for _, shape := range [][2]int{{16, 10}, {16, 10_000}, {8192, 100}, {8192, 8192}, {1000, 100_000}} {
 		for _, c := range []struct {
 			name string
 			spec dicttest.Spec

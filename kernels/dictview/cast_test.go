@@ -110,6 +110,30 @@ func TestKeysAndOutputsBesideUnreadablePages(t *testing.T) {
 	}
 }
 
+// The sizes are either side of where the values' validity fills one register or
+// two, and where the table outgrows the scratch.
+func TestDictionarySizesBesideUnreadablePages(t *testing.T) {
+	r := seeded(8)
+	for _, size := range []int{24, 252, 512, 1024} {
+		for values := size - 4; values <= size+4; values++ {
+			whole := dicttest.Spec{Values: values + 3, NullValues: 0.5}.Generate(r).Dictionary()
+			sliced := array.NewSlice(memtest.GuardedArray(t, memtest.End, whole), 3, int64(whole.Len()))
+			requireRows(t, join(countingKeys(values+32, values), sliced), stringView, false)
+		}
+	}
+}
+
+func TestResultTooLargeForTheCache(t *testing.T) {
+	const rows = cachedRows + 21
+	values := newValues(arrow.BinaryTypes.String, "a", "bb", "a value that is not inline")
+	dict := memtest.GuardedArray(t, memtest.End, join(countingKeys(rows, 3), values)).(*array.Dictionary)
+	requireRows(t, dict, stringView, false)
+
+	const badRow = stretchRows + blockRows + 5
+	reinterpret[uint32](dict.Data().Buffers()[1].Bytes())[badRow] = 3
+	requireInvalid(t, check(t, dict, stringView, false), fmt.Sprintf("row %d to string_view: key 3 ", badRow))
+}
+
 func TestKeysOutOfRange(t *testing.T) {
 	// With 300 values, -1 read as an unsigned byte would be in range.
 	badKeys := map[string][]string{

@@ -53,13 +53,14 @@ func (a *countingAllocator) Allocate(size int) []byte {
 	return a.GoAllocator.Allocate(size)
 }
 
-// Only the unpack path allocates a table, which shows the path that a cast took.
+// On a dictionary too large for the scratch, only the unpack path allocates a
+// table, which shows the path that a cast took.
 func TestCastTakesTheGatesPath(t *testing.T) {
 	for _, c := range []struct {
 		rows        int
 		force, want Path
-	}{{49, Auto, Direct}, {50, Auto, Unpack}, {49, Unpack, Unpack}, {50, Direct, Direct}} {
-		mem, dict := &countingAllocator{}, dicttest.Spec{Rows: c.rows, Values: 100}.Generate(seeded(1))
+	}{{499, Auto, Direct}, {500, Auto, Unpack}, {499, Unpack, Unpack}, {500, Direct, Direct}} {
+		mem, dict := &countingAllocator{}, dicttest.Spec{Rows: c.rows, Values: 1000}.Generate(seeded(1))
 		if _, err := Cast(mem, dict, stringView, Options{Gate: Gate{Force: c.force}}); err != nil {
 			t.Fatal(err)
 		}

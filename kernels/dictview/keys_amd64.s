@@ -17,12 +17,12 @@ GLOBL laneBits<>(SB), RODATA|NOPTR, $32
 
 // Anything in the high half makes the result all ones, above any limit.
 #define LOAD64 \
-	VMOVDQU  (SI)(AX*8), Y1;            \
+	VMOVDQU  (SI)(AX*8), Y1;              \
 	VSHUFPS  $0x88, 32(SI)(AX*8), Y1, Y0; \
 	VSHUFPS  $0xDD, 32(SI)(AX*8), Y1, Y1; \
-	VPCMPEQD Y12, Y1, Y1;               \
-	VPCMPEQD Y12, Y1, Y1;               \
-	VPOR     Y1, Y0, Y0;                \
+	VPCMPEQD Y12, Y1, Y1;                 \
+	VPCMPEQD Y12, Y1, Y1;                 \
+	VPOR     Y1, Y0, Y0;                  \
 	VPERMQ   $0xD8, Y0, Y0
 
 // Y1 marks the lanes of Y0 that are at or above the limit in Y15.
@@ -31,18 +31,18 @@ GLOBL laneBits<>(SB), RODATA|NOPTR, $32
 	VPCMPEQD Y0, Y1, Y1
 
 #define NARROW(LOAD, dense, masked) \
-	TESTQ BX, BX;                 \
-	JNZ   masked;                 \
+	TESTQ        BX, BX;          \
+	JNZ          masked;          \
 dense:                            \
 	LOAD;                         \
 	MARK_TOO_LARGE;               \
-	VTESTPS Y1, Y1;               \
-	JNZ     done;                 \
-	VMOVDQU Y0, (DI)(AX*4);       \
-	ADDQ    $8, AX;               \
-	CMPQ    AX, CX;               \
-	JB      dense;                \
-	JMP     done;                 \
+	VTESTPS      Y1, Y1;          \
+	JNZ          done;            \
+	VMOVDQU      Y0, (DI)(AX*4);  \
+	ADDQ         $8, AX;          \
+	CMPQ         AX, CX;          \
+	JB           dense;           \
+	JMP          done;            \
 masked:                           \
 	LOAD;                         \
 	MARK_TOO_LARGE;               \

@@ -3,7 +3,6 @@ package dictview
 import (
 	"encoding/binary"
 	"math"
-	"unicode/utf8"
 )
 
 // These are the block loops. Each first offers the block to its vector form,
@@ -64,9 +63,9 @@ func narrowFrom[T unsigned](dst []uint32, src []T, valid []byte, limit, fill uin
 func validMask(valid []byte, i int) uint64 { return -uint64(valid[i>>3] >> (i & 7) & 1) }
 
 // gather copies table[indices[i]] to dst[i], and reports whether all the
-// indices are in the table.
-func gather(dst, table []view, indices []uint32) bool {
-	done := gatherVector(dst, table, indices)
+// indices are in the table. Prefetch hints that dst is not in the cache.
+func gather(dst, table []view, indices []uint32, prefetch bool) bool {
+	done := gatherVector(dst, table, indices, prefetch)
 	dst = dst[done:]
 	for i, index := range indices[done:][:len(dst)] {
 		if uint(index) >= uint(len(table)) {
@@ -151,26 +150,3 @@ var viewMasks = func() (masks [inlineBytes + 2]view) {
 	masks[inlineBytes+1].length = math.MaxUint32
 	return masks
 }()
-
-// countValidUTF8 returns how many values come before the first that is not
-// UTF-8. Their lengths are taken from their views, so nulls count as empty.
-func countValidUTF8(starts []uint32, views []view, text []byte) int {
-	for i := 0; ; i++ {
-		i += countValidUTF8Vector(starts[i:], views[i:], text)
-		if i == len(starts) {
-			return i
-		}
-		rest, length := text[starts[i]:], views[i].length
-		if !isShortASCII(rest, length) && !utf8.Valid(rest[:length]) {
-			return i
-		}
-	}
-}
-
-// isShortASCII recognises most short ASCII values at the start of text without
-// a loop over their length, by requiring their neighbours to be ASCII too.
-func isShortASCII(text []byte, length uint32) bool {
-	const span, highBits = 32, 0x8080808080808080
-	word := binary.NativeEndian.Uint64
-	return length <= span && len(text) >= span && (word(text)|word(text[8:])|word(text[16:])|word(text[24:]))&highBits == 0
-}

@@ -9,14 +9,27 @@ import (
 	"github.com/abbench/abbench/kernels/internal/alloc"
 )
 
+const (
+	// cachedRows is the most rows whose result, of 4 MiB, is likely to be in a
+	// cache. Prefetching slows the writing of one that is.
+	cachedRows = 1 << 18
+	// stretchRows bounds a call to assembly, which the scheduler cannot interrupt.
+	stretchRows = 32 * blockRows
+)
+
 // unpack builds a table of the values' views, and copies one to each row. The
 // result comes with the keys' validity.
 func (c *caster) unpack(mem memory.Allocator, result column) error {
 	// The table has one more view than values: the zero view, for null keys.
 	entries := int(c.reach) + 1
 	viewBytes := entries * arrow.ViewHeaderSizeBytes
-	storage := alloc.Bytes(mem, viewBytes+max(bitmapBytes(entries), wordBytes))
-	defer mem.Free(storage)
+	storage := c.scratch.table[:]
+	if size := viewBytes + max(bitmapBytes(entries), wordBytes); size <= len(storage) {
+		storage = storage[:size]
+	} else {
+		storage = alloc.Bytes(mem, size)
+		defer mem.Free(storage)
+	}
 	table := reinterpret[view](storage[:viewBytes])
 	table[c.reach] = view{}
 
@@ -33,7 +46,11 @@ func (c *caster) unpack(mem memory.Allocator, result column) error {
 	if unpacked.nulls() > 0 {
 		validity.bits = unpacked.valid
 	}
-	for first := 0; first < len(result.views); first += blockRows {
+	first := 0
+	if c.keys.areIndices() && !validity.present() {
+		first = c.gatherStretches(result.views, unpacked.views)
+	}
+	for ; first < len(result.views); first += blockRows {
 		block := result.block(first)
 		if !c.gatherBlock(block, first, table, validity) {
 			if err := c.castRowwise(block, first); err != nil {
@@ -65,15 +82,32 @@ func (c *caster) unpackValues(unpacked column) bool {
 func (c *caster) unpackBlock(block column, firstValue int) bool {
 	n := len(block.views)
 	offsets := c.values.offsets.from(firstValue)
-	if offsets.width == 4 {
-		bounds := reinterpret[uint32](offsets.bytes)
-		return c.viewSpans(block, bounds[:n], bounds[1:n+1])
-	}
 	bounds := c.scratch.starts[:n+1]
-	last := offsets.at(n)
-	bounds[n] = uint32(last)
-	return last <= math.MaxInt32 && narrow(bounds[:n], offsets, nil, math.MaxInt32, 0) &&
-		c.viewSpans(block, bounds[:n], bounds[1:])
+	if offsets.width == 4 {
+		bounds = reinterpret[uint32](offsets.bytes)[:n+1]
+	} else {
+		last := offsets.at(n)
+		bounds[n] = uint32(last)
+		if last > math.MaxInt32 || !narrow(bounds[:n], offsets, nil, math.MaxInt32, 0) {
+			return false
+		}
+	}
+	text := c.values.head
+	return buildViews(block.views, bounds[:n], bounds[1:], block.valid, text) &&
+		(!c.checkUTF8 || c.screenUTF8(block, bounds[:n], countValidRun(bounds, text)))
+}
+
+// gatherStretches serves casts that need no loop but the gather, and so no
+// blocks. It returns how many rows precede the first stretch with a bad key.
+func (c *caster) gatherStretches(views, table []view) int {
+	indices := reinterpret[uint32](c.keys.bytes)
+	for first := 0; first < len(views); first += stretchRows {
+		end := min(first+stretchRows, len(views))
+		if !gather(views[first:end], table, indices[first:end], len(views) > cachedRows) {
+			return first
+		}
+	}
+	return len(views)
 }
 
 // gatherBlock copies the block's views from the table, and reports whether
@@ -87,7 +121,7 @@ func (c *caster) gatherBlock(block column, firstRow int, table []view, validity 
 	} else if !narrow(indices, keys, block.valid, c.reach, c.reach) {
 		return false
 	}
-	if !gather(block.views, table, indices) {
+	if !gather(block.views, table, indices, c.keys.count > cachedRows) {
 		return false
 	}
 	if validity.present() {

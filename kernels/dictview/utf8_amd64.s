@@ -44,6 +44,13 @@ GLOBL keepBytes<>(SB), RODATA|NOPTR, $64
 	LEAQ (AX)(AX*1), DI; \
 	MOVL (R9)(DI*8), DI
 
+// Adds to Y0 the 32 bytes that are skip bytes on from SI, or at DI if that is sooner.
+#define ASCII_CHUNK(skip) \
+	LEAQ    skip(SI), R10; \
+	CMPQ    R10, DI;       \
+	CMOVQHI DI, R10;       \
+	VPOR    (DX)(R10*1), Y0, Y0
+
 // Stops if any byte of Y0 is wrong. Y1 has the 16 bytes before each lane.
 // Subtracting with saturation leaves bit 7 set where the byte two back is E0 or
 // more, or the byte three back is F0 or more; there the tables must give bit 7
@@ -87,26 +94,37 @@ TEXT ·countValidUTF8AVX2(SB), NOSPLIT, $0-80
 	// While the values are ASCII, only their high bits are looked at.
 asciiValue:
 	OPEN_VALUE
-
-asciiChunk:
+	CMPL      DI, $32
+	JA        asciiLong
 	CMPQ      SI, BX
 	JG        done
 	VMOVDQU   (DX)(SI*1), Y0
 	VPMOVMSKB Y0, R10
-	CMPL      DI, $32
-	JA        asciiWhole
 	BZHIL     DI, R10, R10
 	JNZ       general
-	INCQ      AX
-	CMPQ      AX, CX
-	JB        asciiValue
-	JMP       done
 
-asciiWhole:
-	ADDQ  $32, SI
-	SUBL  $32, DI
-	TESTL R10, R10
-	JZ    asciiChunk
+asciiNext:
+	INCQ AX
+	CMPQ AX, CX
+	JB   asciiValue
+	JMP  done
+
+	// Loads overlap at the value's end, so no length up to 128 has its own branch.
+asciiLong:
+	LEAQ    -32(SI)(DI*1), DI
+	VMOVDQU (DX)(DI*1), Y0
+
+asciiChunks:
+	VPOR      (DX)(SI*1), Y0, Y0
+	ASCII_CHUNK(32)
+	ASCII_CHUNK(64)
+	ADDQ      $96, SI
+	VPMOVMSKB Y0, R10
+	TESTL     R10, R10
+	JNZ       general
+	CMPQ      SI, DI
+	JB        asciiChunks
+	JMP       asciiNext
 
 	// There is no way back: on mixed text, the branch would cost more than it saves.
 general:

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/abbench/abbench/kernels/internal/memtest"
 )
 
 func TestUTF8IsCheckedValueByValue(t *testing.T) {
@@ -26,6 +28,38 @@ func TestUTF8IsCheckedValueByValue(t *testing.T) {
 		unreferenced := newDict(t, int32Keys, "[4"+strings.Repeat(", 2, null", 20)+"]", values)
 		requireRows(t, unreferenced, stringView, false)
 	}
+}
+
+func TestACharacterSplitBetweenValuesIsInvalid(t *testing.T) {
+	padding := strings.Repeat("x", 2*chunkBytes)
+	for cut := 1; cut < len("📖"); cut++ {
+		for _, after := range []string{"", padding} {
+			values := newValues(arrow.BinaryTypes.Binary, "é", "a"+"📖"[:cut], "", "📖"[cut:]+after, after)
+			dict := join(countingKeys(20, values.Len()), values)
+			requireInvalid(t, check(t, dict, stringView, false), "row 1 ")
+			requireRows(t, dict, stringView, true)
+		}
+	}
+}
+
+func TestABadByteIsFoundAnywhereInAValue(t *testing.T) {
+	forEachForm(func(form string) {
+		for length := 1; length < 8*chunkBytes; length++ {
+			text := memtest.GuardedAt(t, memtest.Edge(length%2), bytes.Repeat([]byte("a"), length))
+			bounds, views := []uint32{0, uint32(length)}, []view{{length: uint32(length)}}
+			vouchers := func() int { return countValidUTF8(bounds[:1], views, text) + countValidRun(bounds, text) }
+			if vouchers() != 2 {
+				t.Fatalf("%s: %d bytes of ASCII were refused", form, length)
+			}
+			for at := range text {
+				text[at] = 0xFF
+				if vouchers() != 0 {
+					t.Fatalf("%s: missed a bad byte at %d of %d", form, at, length)
+				}
+				text[at] = 'a'
+			}
+		}
+	})
 }
 
 // Every sequence of four bytes from the edges of UTF-8's ranges is placed at the

@@ -4,35 +4,71 @@ package dictview
 
 import "golang.org/x/sys/cpu"
 
-// useAVX2 is a variable so that tests can compare the two forms of each loop.
-var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+// instructionSet is what the loops may use. Each includes those before it.
+type instructionSet int
+
+const (
+	portable instructionSet = iota
+	avx2
+	avx512
+)
+
+// instructions is a variable so that tests can compare the forms of each loop.
+var instructions = bestInstructions()
+
+func bestInstructions() instructionSet {
+	switch x86 := &cpu.X86; {
+	case !x86.HasAVX2 || !x86.HasBMI2:
+		return portable
+	// VBMI2 is not used. It rules out the early CPUs that AVX-512 slows down.
+	case x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512VBMI2:
+		return avx512
+	}
+	return avx2
+}
+
+// useAVX512 leaves blocks that are too short for sixteen rows at a time to AVX2.
+func useAVX512(rows int) bool { return instructions == avx512 && rows >= 16 }
 
 // Each function here returns how many leading rows it did. The assembly trusts
 // the lengths of its arguments, so they are resliced, which checks them.
 
 func narrowVector(dst []uint32, src integers, valid []byte, limit, fill uint32) int {
-	if !useAVX2 {
+	if instructions == portable {
 		return 0
 	}
-	return narrowAVX2(dst, src.bytes[:len(dst)*src.width], src.width, bitsFor(valid, len(dst)), limit, fill)
+	bytes, valid := src.bytes[:len(dst)*src.width], bitsFor(valid, len(dst))
+	if useAVX512(len(dst)) {
+		return narrowAVX512(dst, bytes, src.width, valid, limit, fill)
+	}
+	return narrowAVX2(dst, bytes, src.width, valid, limit, fill)
 }
 
-func gatherVector(dst, table []view, indices []uint32) int {
-	if !useAVX2 || len(table) == 0 {
+func gatherVector(dst, table []view, indices []uint32, prefetch bool) int {
+	if instructions == portable || len(table) == 0 {
 		return 0
 	}
-	return gatherAVX2(dst, table, indices[:len(dst)])
+	indices = indices[:len(dst)]
+	if instructions == avx512 {
+		return gatherAVX512(dst, table, indices, prefetch)
+	}
+	return gatherAVX2(dst, table, indices)
 }
 
 func intersectValidityVector(valid []byte, indices []uint32, values bitmap) int {
-	if !useAVX2 || len(values.bits) < wordBytes {
+	const twoRegisters = 128
+	valid = valid[:len(indices)/8]
+	if useAVX512(len(indices)) && len(values.bits) <= twoRegisters {
+		return intersectValidityAVX512(valid, indices, values.bits, values.shift)
+	}
+	if instructions == portable || len(values.bits) < wordBytes {
 		return 0
 	}
-	return intersectValidityAVX2(valid[:len(indices)/8], indices, values.bits, values.shift)
+	return intersectValidityAVX2(valid, indices, values.bits, values.shift)
 }
 
 func fetchSpansVector(starts, ends, indices []uint32, offsets integers, text []byte) int {
-	if !useAVX2 {
+	if instructions == portable {
 		return 0
 	}
 	return fetchSpansAVX2(starts[:len(indices)], ends[:len(indices)], indices, offsets.bytes, offsets.width, text)
@@ -40,14 +76,26 @@ func fetchSpansVector(starts, ends, indices []uint32, offsets integers, text []b
 
 func buildViewsVector(dst []view, starts, ends []uint32, valid, text []byte) int {
 	const loadBytes = 16
-	if !useAVX2 || len(text) < loadBytes {
+	if instructions == portable || len(text) < loadBytes {
 		return 0
 	}
-	return buildViewsAVX2(dst, starts[:len(dst)], ends[:len(dst)], bitsFor(valid, len(dst)), text)
+	starts, ends, valid = starts[:len(dst)], ends[:len(dst)], bitsFor(valid, len(dst))
+	done := 0
+	if useAVX512(len(dst)) {
+		done = buildViewsAVX512(dst, starts, ends, valid, text)
+		if len(dst)-done < 8 {
+			return done
+		}
+		if valid != nil {
+			valid = valid[done/8:]
+		}
+	}
+	// A row costs the portable loop enough to make eight more worth a call.
+	return done + buildViewsAVX2(dst[done:], starts[done:], ends[done:], valid, text)
 }
 
 func countValidUTF8Vector(starts []uint32, views []view, text []byte) int {
-	if !useAVX2 {
+	if instructions == portable {
 		return 0
 	}
 	return countValidUTF8AVX2(starts, views[:len(starts)], text)
@@ -78,3 +126,15 @@ func buildViewsAVX2(dst []view, starts, ends []uint32, valid, text []byte) int
 
 //go:noescape
 func countValidUTF8AVX2(starts []uint32, views []view, text []byte) int
+
+//go:noescape
+func narrowAVX512(dst []uint32, src []byte, width int, valid []byte, limit, fill uint32) int
+
+//go:noescape
+func gatherAVX512(dst, table []view, indices []uint32, prefetch bool) int
+
+//go:noescape
+func intersectValidityAVX512(valid []byte, indices []uint32, bits []byte, shift uint32) int
+
+//go:noescape
+func buildViewsAVX512(dst []view, starts, ends []uint32, valid, text []byte) int

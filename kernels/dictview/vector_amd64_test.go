@@ -12,19 +12,23 @@ import (
 
 // forEachForm calls f with each form of the loops that this CPU can run.
 func forEachForm(f func(name string)) {
-	if useAVX2 {
-		f("avx2")
-		useAVX2 = false
-		defer func() { useAVX2 = true }()
+	best := instructions
+	defer func() { instructions = best }()
+	for ; instructions >= portable; instructions-- {
+		f([]string{portable: "portable", avx2: "avx2", avx512: "avx512"}[instructions])
 	}
-	f("portable")
 }
 
 // A vector form that gave up at once would still pass every test of results.
 func TestVectorFormsTakeWholeBlocks(t *testing.T) {
-	if !useAVX2 {
-		t.Skip("the CPU lacks AVX2")
-	}
+	forEachForm(func(form string) {
+		if instructions != portable {
+			t.Run(form, testWholeBlocks)
+		}
+	})
+}
+
+func testWholeBlocks(t *testing.T) {
 	for i, keyType := range dicttest.KeyTypes {
 		for _, nulls := range []float64{0, 0.3} {
 			spec := dicttest.Spec{
@@ -40,7 +44,7 @@ func TestVectorFormsTakeWholeBlocks(t *testing.T) {
 			padded := append(text, make([]byte, 32)...) //nolint:gocritic // a copy with room for the last loads
 			for loop, done := range []int{
 				narrowVector(s.indices[:], c.keys.integers, valid, c.reach, 0),
-				gatherVector(views, make([]view, c.reach), s.indices[:]),
+				gatherVector(views, make([]view, c.reach), s.indices[:], nulls > 0),
 				intersectValidityVector(make([]byte, blockRows/8), s.indices[:], c.values.validity),
 				fetchSpansVector(s.starts[:], s.ends[:], s.indices[:], c.values.offsets, text),
 				buildViewsVector(views, s.starts[:], s.ends[:], valid, text),

@@ -6,7 +6,7 @@ package dictview
 
 func narrowVector([]uint32, integers, []byte, uint32, uint32) int { return 0 }
 
-func gatherVector(_, _ []view, _ []uint32) int { return 0 }
+func gatherVector(_, _ []view, _ []uint32, _ bool) int { return 0 }
 
 func intersectValidityVector([]byte, []uint32, bitmap) int { return 0 }
 

@@ -78,9 +78,9 @@ GLOBL rowBits<>(SB), RODATA|NOPTR, $8
 
 // For each byte of a view, its place in the value. The length's bytes have a
 // place that no value reaches.
-DATA places<>+0(SB)/8, $0x0302010040404040
-DATA places<>+8(SB)/8, $0x0B0A090807060504
-GLOBL places<>(SB), RODATA|NOPTR, $16
+DATA ·viewPlaces+0(SB)/8, $0x0302010040404040
+DATA ·viewPlaces+8(SB)/8, $0x0B0A090807060504
+GLOBL ·viewPlaces(SB), RODATA|NOPTR, $16
 
 // Shuffles that make (length, 0, 0, offset) of the first or the second of two
 // (length, offset) pairs.
@@ -92,9 +92,9 @@ DATA spreadSecond<>+8(SB)/8, $0x0F0E0D0C80808080
 GLOBL spreadSecond<>(SB), RODATA|NOPTR, $16
 
 // A shuffle that copies the low byte of each word into all four.
-DATA fillWords<>+0(SB)/8, $0x0404040400000000
-DATA fillWords<>+8(SB)/8, $0x0C0C0C0C08080808
-GLOBL fillWords<>(SB), RODATA|NOPTR, $16
+DATA ·fillWords+0(SB)/8, $0x0404040400000000
+DATA ·fillWords+8(SB)/8, $0x0C0C0C0C08080808
+GLOBL ·fillWords(SB), RODATA|NOPTR, $16
 
 #define BROADCAST(from, X, Y) \
 	VMOVD        from, X; \
@@ -137,10 +137,10 @@ TEXT ·buildViewsAVX2(SB), NOSPLIT, $128-128
 	SUBQ           $16, R10
 	BROADCAST(R10, X14, Y14)             // the last byte at which a load can begin
 	VPMOVZXBD      evenThenOdd<>(SB), Y13
-	VBROADCASTI128 places<>(SB), Y12
+	VBROADCASTI128 ·viewPlaces(SB), Y12
 	VBROADCASTI128 spreadFirst<>(SB), Y11
 	VBROADCASTI128 spreadSecond<>(SB), Y10
-	VBROADCASTI128 fillWords<>(SB), Y9
+	VBROADCASTI128 ·fillWords(SB), Y9
 	MOVL           $12, R10
 	BROADCAST(R10, X8, Y8)
 	MOVL           $4, R10

@@ -15,7 +15,8 @@ import (
 )
 
 // hugeValues returns LargeBinary values of the given lengths in memory that is
-// untouched, but for each value's index at its start.
+// untouched, but for each value's index at its start. A huge value is not UTF-8,
+// so that validation need not read it all.
 func hugeValues(t *testing.T, lengths ...int64) *array.LargeBinary {
 	if bits.UintSize < 64 {
 		t.Skip("needs a 64-bit address space")
@@ -25,8 +26,11 @@ func hugeValues(t *testing.T, lengths ...int64) *array.LargeBinary {
 		offsets = append(offsets, offsets[i]+length)
 	}
 	text := memtest.Map(t, memtest.End, int(offsets[len(lengths)]))
-	for i := range lengths {
+	for i, length := range lengths {
 		copy(text[offsets[i]:offsets[i+1]], fmt.Sprint("#", i))
+		if length >= 1<<30 {
+			text[offsets[i]] = 0xFF
+		}
 	}
 	buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.GetBytes(offsets)), memory.NewBufferBytes(text)}
 	return array.NewLargeBinaryData(array.NewData(arrow.BinaryTypes.LargeBinary, len(lengths), buffers, nil, 0, 0))
@@ -63,7 +67,7 @@ func TestValuesOver2GiBAreWindowed(t *testing.T) {
 	requireSameMemory(t, join(countingKeys(40, 4), values)) // all in the first window
 	// Cut to 32 bits, the offsets of value 8 would be in the first window too.
 	requireSameMemory(t, newDict(t, int32Keys, "[8"+strings.Repeat(",8", 15)+"]", values))
-	requireRows(t, newDict(t, int32Keys, "[12, 0, null, 4, 8, 11]", values), stringView, false)
+	requireRows(t, newDict(t, int32Keys, "[12, 0, null, 4, 8, 11]", values), stringView, true)
 }
 
 func TestValueOver2GiBIsAnErrorOnlyWhenReferredTo(t *testing.T) {
