@@ -28,22 +28,28 @@ type pacer struct {
 	team  team
 	setup []float64  // by variant
 	known [][]stride // by variant, ascending
+	// coldness is what the first operations of all variants took beyond later ones.
+	coldness time.Duration
 }
 
 func newPacer(t team) (*pacer, error) {
 	p := &pacer{team: t, setup: make([]float64, len(t)), known: make([][]stride, len(t))}
 	for v, m := range t {
-		// The first operations are cold, unless they are too long for that to show.
+		// The first operation may build what later ones use, so it never counts.
 		const warmUps, long = 3, float64(20 * time.Millisecond)
+		first, err := m.take(worker.Turn{N: 1})
+		if err != nil {
+			return nil, err
+		}
 		var timing worker.Timing
 		p.setup[v] = math.Inf(1)
-		for i := 0; i < warmUps && timing.WallNS < long; i++ {
-			var err error
+		for i := 1; i < warmUps && timing.WallNS < long; i++ {
 			if timing, err = m.take(worker.Turn{N: 1}); err != nil {
 				return nil, err
 			}
 			p.setup[v] = min(p.setup[v], max(0, timing.WallNS-timing.NS))
 		}
+		p.coldness += time.Duration(max(0, first.WallNS-timing.WallNS))
 		p.known[v] = []stride{p.strideOf(v, 1, timing)}
 	}
 	return p, nil

@@ -25,6 +25,8 @@ type plan struct {
 	// startUp is the time to start and end the workers for one offset, and pass
 	// the time for each of them to take a turn.
 	startUp, pass time.Duration
+	// coldness is the part of startUp that the first pass pays.
+	coldness time.Duration
 	// collection is the time between garbage collections of a variant that
 	// allocates enough for them to count.
 	collection time.Duration
@@ -99,6 +101,8 @@ func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error
 	if err != nil {
 		return err
 	}
+	p.coldness = pacer.coldness
+	p.startUp += p.coldness
 	// Set-up is paid in every turn, so it should not be most of one.
 	length := max(shortestTurn, time.Duration(slices.Max(pacer.setup)))
 	if !r.Isolated || c.Procs > 1 {

@@ -34,8 +34,11 @@ func (v *visitor) size(share time.Duration) {
 	v.warmUps = 1 + int(min(v.collection*variants*3/2, length/4)/v.pass)
 	v.passes = max(2, (int(length/v.pass)-v.warmUps)&^1)
 	if v.pass > wholeRun/4 && 3*v.pass > length {
-		// Turns this long warm themselves up, and only one may fit.
+		// Only one pass this long may fit, and most need no warming up.
 		v.warmUps, v.passes = 0, 1
+		if v.coldness > v.pass/10 {
+			v.warmUps = 1
+		}
 	}
 	v.cost = (v.startUp + time.Duration(v.warmUps+v.passes)*v.pass) * offsets
 	if time.Duration(v.passes)*v.pass < v.collection*variants {

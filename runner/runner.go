@@ -111,6 +111,10 @@ func (r *Runner) Charged(work func() error) error {
 	return work()
 }
 
+// Refund takes back what was charged since Spent returned before, so that a cell
+// that hangs does not take the others' time with it.
+func (r *Runner) Refund(before time.Duration) { r.spent -= r.Spent() - before }
+
 // layout asks for a layout with the budget's clock stopped.
 func (r *Runner) layout(ctx context.Context, c *Cell, n int) (Layout, error) {
 	r.spent, r.since = r.Spent(), time.Time{}
@@ -125,7 +129,8 @@ func (r *Runner) random() *rand.Rand {
 	return r.rand
 }
 
-func (r *Runner) report(format string, args ...any) {
+// Report tells Progress what is under way.
+func (r *Runner) Report(format string, args ...any) {
 	if r.Progress != nil {
 		r.Progress(fmt.Sprintf(format, args...))
 	}

@@ -52,9 +52,13 @@ func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) erro
 				if len(v.Replicates) >= fewestReplicates && r.Spent()+v.cost > budget.Total {
 					continue
 				}
-				r.report("round %d, %d of %d cells", round, len(due), len(cells))
+				r.Report("round %d, %d of %d cells", round, len(due), len(cells))
+				before := r.Spent()
 				if err := v.blame(ctx, r.visit(ctx, v)); err != nil {
 					return err
+				}
+				if v.Failure != "" {
+					r.Refund(before)
 				}
 			}
 		}
@@ -79,9 +83,8 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*
 	}
 	share := (budget.Total - r.Spent()) / time.Duration(len(cells))
 	var visitors []*visitor
-	var lost time.Duration
 	for i, c := range cells {
-		r.report("probing cell %d of %d", i+1, len(cells))
+		r.Report("probing cell %d of %d", i+1, len(cells))
 		before := r.Spent()
 		p, err := r.probe(ctx, c, share)
 		if err := c.blame(ctx, err); err != nil {
@@ -90,11 +93,9 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*
 		if c.Failure == "" {
 			visitors = append(visitors, &visitor{Cell: c, plan: p})
 		} else {
-			// A cell that hangs must not take the others' time with it.
-			lost += r.Spent() - before
+			r.Refund(before)
 		}
 	}
-	r.spent -= lost
 
 	need := r.Spent()
 	for _, v := range visitors {

@@ -116,12 +116,15 @@ func Domain(axes []Axis, matrices []Matrix) []Axis {
 	return domain
 }
 
-// Complete returns c with the first value of every axis that it leaves out.
+// Complete returns c in the order of the domain, with the first value of every
+// axis that it leaves out.
 func Complete(c Cell, domain []Axis) Cell {
-	for _, a := range domain {
-		if _, ok := c.Lookup(a.Name); !ok && len(a.Values) > 0 {
-			c = c.With(Param{a.Name, a.Values[0], a.Kind})
+	complete := make(Cell, len(domain))
+	for i, a := range domain {
+		complete[i] = Param{a.Name, a.Values[0], a.Kind}
+		if p, ok := c.Lookup(a.Name); ok {
+			complete[i].Value = p.Value
 		}
 	}
-	return c
+	return complete
 }

@@ -16,14 +16,14 @@ func Unknown(what, name string, known []string) error {
 	if len(known) > mostListed {
 		list += ", ..."
 	}
-	if near, ok := Nearest(name, known); ok {
+	if near, ok := nearest(name, known); ok {
 		return fmt.Errorf("unknown %s %q: did you mean %q? (known: %s)", what, name, near, list)
 	}
 	return fmt.Errorf("unknown %s %q (known: %s)", what, name, list)
 }
 
-// Nearest returns the known name that name most likely misspells.
-func Nearest(name string, known []string) (string, bool) {
+// nearest returns the known name that name most likely misspells.
+func nearest(name string, known []string) (string, bool) {
 	best, least := "", max(2, len(name)/3)+1
 	for _, k := range known {
 		if d := editDistance(strings.ToLower(name), strings.ToLower(k)); d < least {
@@ -49,4 +49,17 @@ func editDistance(a, b string) int {
 		}
 	}
 	return row[len(b)]
+}
+
+// NoMatch returns the error for a flag whose pattern matches none of some names,
+// such as "sort/kind=radix", with the word in them that it may misspell.
+func NoMatch(flag, pattern string, names []string) error {
+	var words []string
+	for _, name := range names {
+		words = append(words, strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '=' })...)
+	}
+	if near, ok := nearest(pattern, words); ok {
+		return fmt.Errorf("%s %q matches nothing: did you mean %q? (names are like %q)", flag, pattern, near, names[0])
+	}
+	return fmt.Errorf("%s %q matches nothing (names are like %q)", flag, pattern, names[0])
 }

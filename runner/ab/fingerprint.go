@@ -73,8 +73,8 @@ func (f *fingerprinter) of(v reflect.Value) uint64 {
 
 func (f *fingerprinter) ofStruct(v reflect.Value) (sum uint64) {
 	t := v.Type()
-	if f.skipScratch && t.PkgPath() == "sync" {
-		return 0 // the state of a lock or a pool is not part of an input
+	if f.skipScratch && (t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic") {
+		return 0 // locks, pools and reference counts are not part of an input
 	}
 	for i := range v.NumField() {
 		if !f.skipScratch || t.Field(i).Tag.Get("ab") != "scratch" {

@@ -22,6 +22,9 @@ type Command struct {
 	Path string
 	Args []string
 	Dir  string
+	// Variable names the environment variable that the program's copy of package
+	// worker reads.
+	Variable string
 	worker.Assignment
 	// Procs is the worker's GOMAXPROCS. At 1 it is pinned to the timing CPU. At 0
 	// it is not timed, and runs anywhere.
@@ -76,7 +79,7 @@ func (s *Supervisor) Start(ctx context.Context, c Command) (*Process, error) {
 	p.cmd = Child(p.life, c.Path, c.Args...)
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = c.Dir, &p.output, &p.output
 	pipes, err := inherit(p.cmd, theirRequests, theirReplies)
-	p.cmd.Env = append(p.cmd.Environ(), worker.PipesVariable+"="+pipes)
+	p.cmd.Env = append(p.cmd.Environ(), c.Variable+"="+pipes)
 	if c.Procs > 0 {
 		p.cmd.Env = append(p.cmd.Env, fmt.Sprint("GOMAXPROCS=", c.Procs))
 	}
@@ -91,7 +94,23 @@ func (s *Supervisor) Start(ctx context.Context, c Command) (*Process, error) {
 	expendable(p.cmd.Process.Pid)
 	go p.reap()
 	go p.watch()
-	_ = p.encoder.Encode(c.Assignment) // a worker that is already gone shows in Receive
+	_ = p.encoder.Encode(c.Assignment) // a worker that is already gone shows in receive
+	return p, nil
+}
+
+// Reach starts a worker and waits until it has come to its subject.
+func (s *Supervisor) Reach(ctx context.Context, c Command) (*Process, error) {
+	p, err := s.Start(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := p.receive(); err != nil {
+		p.Close()
+		return nil, err
+	}
+	if p.freezes {
+		freeze(p.cmd.Process)
+	}
 	return p, nil
 }
 
@@ -110,9 +129,9 @@ func (p *Process) reap() {
 	close(p.exited)
 }
 
-// Receive waits for the worker's next reply. If the worker ends instead, the
+// receive waits for the worker's next reply. If the worker ends instead, the
 // error gives the cause on its first line and the last output after it.
-func (p *Process) Receive() (worker.Reply, error) {
+func (p *Process) receive() (worker.Reply, error) {
 	p.step.Add(1)
 	defer p.step.Add(1)
 	var r worker.Reply
@@ -151,8 +170,8 @@ func (p *Process) call(req worker.Request) (worker.Reply, error) {
 		thaw(p.cmd.Process)
 		defer freeze(p.cmd.Process)
 	}
-	_ = p.encoder.Encode(req) // a worker that is already gone shows in Receive
-	return p.Receive()
+	_ = p.encoder.Encode(req) // a worker that is already gone shows in receive
+	return p.receive()
 }
 
 // Turn has the worker take one turn.
@@ -176,6 +195,16 @@ func Ask[Answer, Question any](p *Process, q Question) (answer Answer, err error
 	}
 	err = json.Unmarshal(r.Answer, &answer)
 	return answer, err
+}
+
+// Hear decodes the next find of a worker's listing.
+func Hear[Find any](p *Process) (find Find, err error) {
+	r, err := p.receive()
+	if err != nil {
+		return find, err
+	}
+	err = json.Unmarshal(r.Answer, &find)
+	return find, err
 }
 
 // Close ends the worker, which gets a moment to run its clean-up code first.
