@@ -11,8 +11,8 @@ const (
 	// plateauSlack is how much more a choice may lose, on average, than the best
 	// and still count as nearly as good.
 	plateauSlack = 0.005
-	// regression is the most that the special path may trail anywhere inside a gate.
-	regression = 0.03
+	// Tolerance is the most that the special path may trail anywhere inside a gate.
+	Tolerance = 0.03
 	// gridPerDoubling spaces the points on which losses are summed.
 	gridPerDoubling = 32
 )
@@ -88,6 +88,9 @@ type Score struct {
 	Regression float64
 }
 
+// Safe reports that the special path never clearly trails where it is taken.
+func (s Score) Safe() bool { return s.Regression <= Tolerance }
+
 // Score scores a gate that has a threshold for each curve.
 func (f Field) Score(thresholds func(curve int) float64) Score {
 	return f.sample().score(thresholds)
@@ -153,7 +156,7 @@ func (f Field) Recommend(candidates []float64, margin float64) (best Score, low,
 	scores := f.scores(candidates)
 	losses := make([]Loss, len(scores))
 	for i, s := range scores {
-		if losses[i] = s.Loss; s.Margin < margin || s.Regression > regression {
+		if losses[i] = s.Loss; s.Margin < margin || !s.Safe() {
 			losses[i].Mean = math.Inf(1)
 		}
 	}

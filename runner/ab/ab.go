@@ -52,6 +52,8 @@ type Experiment[In, Out any] struct {
 	// Inputs makes a cell's whole pool, in place of Input and Pool, for inputs
 	// that share a part.
 	Inputs func(c shapes.Cell, r *rand.Rand) []In
+	// FixedInput says that the input is meant to be the same for every seed.
+	FixedInput bool
 	// EdgeCases makes inputs that are checked and never timed.
 	EdgeCases func() []In
 	// Reset restores an input that a variant changed from an untouched twin. It

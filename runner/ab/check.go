@@ -21,7 +21,7 @@ func (e Experiment[In, Out]) check(q spec.Check) spec.Checked {
 		c.result.Seed = q.Seed + uint64(i)
 		c.fail(c.checkPool(func() []In { return e.pool(q.Cell, c.result.Seed) }, "input"))
 	}
-	if e.Pool > 1 && !c.result.Varied && c.result.Fault == "" {
+	if e.Pool > 1 && !e.FixedInput && !c.result.Varied && c.result.Fault == "" {
 		c.checkPoolVaries(q)
 	}
 	return c.result

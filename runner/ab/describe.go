@@ -52,10 +52,11 @@ func (e Experiment[In, Out]) returnsNothing() bool { return reflect.TypeFor[Out]
 
 func (e Experiment[In, Out]) describe() (spec.Experiment, error) {
 	d := spec.Experiment{
-		ID:        e.Name,
-		Name:      e.Name,
-		Matrices:  e.matrices(),
-		HasOutput: !e.returnsNothing() || e.Reset != nil,
+		ID:         e.Name,
+		Name:       e.Name,
+		Matrices:   e.matrices(),
+		FixedInput: e.FixedInput,
+		HasOutput:  !e.returnsNothing() || e.Reset != nil,
 	}
 	d.Axes = shapes.Domain(e.Axes, d.Matrices)
 	if e.Gate != nil {

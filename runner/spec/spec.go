@@ -21,7 +21,8 @@ type Experiment struct {
 	Gate     *Gate           `json:"gate,omitempty"`
 	Tunable  *Tunable        `json:"tunable,omitempty"`
 	// HasOutput is false if the variants leave nothing to compare.
-	HasOutput bool `json:"has_output"`
+	HasOutput  bool `json:"has_output"`
+	FixedInput bool `json:"fixed_input,omitempty"`
 }
 
 // A Gate is the threshold at which the code under test switches from the first

@@ -31,13 +31,13 @@ type Entry struct {
 
 	session runner.Session
 	procs   int
-	// varied reports that some cell's input is known to depend on its seed.
+	// varied reports that some cell's input is known to depend on its seed, or need not.
 	varied, edgesChecked bool
 }
 
 // Declare adds e to the session's record.
 func (e *Experiment) Declare(s runner.Session, with Settings) *Entry {
-	entry := &Entry{Experiment: e, session: s, procs: with.Procs}
+	entry := &Entry{Experiment: e, session: s, procs: with.Procs, varied: e.FixedInput}
 	if g := e.Gate; g != nil {
 		entry.Threshold = &results.Gate{Name: g.Name, Axis: g.Axis, At: g.At, Above: g.Above, Size: g.Size, Product: g.Product}
 		if e.Takes(with.Gate) {

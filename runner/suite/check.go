@@ -92,7 +92,7 @@ func (e *Entry) checkCells(ctx context.Context, cells []*runner.Cell) error {
 		}
 		e.varied = e.varied || found.Varied || err != nil
 	}
-	if note := e.Name + " ignores its seed, so every replicate has the same input."; !e.varied && !slices.Contains(e.session.Record.Notes, note) {
+	if note := e.Name + " ignores its seed, so every replicate has the same input. Take its randomness from r, or set FixedInput."; !e.varied && !slices.Contains(e.session.Record.Notes, note) {
 		e.session.Record.Notes = append(e.session.Record.Notes, note)
 	}
 	return nil

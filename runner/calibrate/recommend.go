@@ -1,0 +1,177 @@
+package calibrate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/crossover"
+	"github.com/abbench/abbench/shapes"
+)
+
+// tolerableLoss is the most that one threshold may lose somewhere before a
+// stepped gate is offered too.
+const tolerableLoss = 0.05
+
+// curves are the series that one gate must serve.
+type curves struct {
+	series []results.Series
+	// model is the gate without its thresholds.
+	model results.Gate
+	axis  shapes.Axis
+}
+
+func (c curves) field() crossover.Field {
+	f := crossover.Field{Above: c.model.Above}
+	for _, s := range c.series {
+		f.Curves = append(f.Curves, s.Curve())
+	}
+	return f
+}
+
+// candidates returns round thresholds over the whole range.
+func (c curves) candidates() []float64 {
+	grid := c.field().Grid()
+	for i, x := range grid {
+		grid[i] = snap(c.axis, shapes.Round(x, 3))
+	}
+	return slices.Compact(grid)
+}
+
+func (c curves) gateAt(threshold float64) results.Gate {
+	g := c.model
+	g.At, g.Steps = threshold, nil
+	return g
+}
+
+func (c curves) rawScore(g results.Gate) crossover.Score {
+	return c.field().Score(func(i int) float64 { return g.Threshold(c.series[i].Setting) })
+}
+
+func (c curves) score(g results.Gate) *results.Score {
+	s := c.rawScore(g)
+	return &results.Score{Gate: g, Loss: results.Loss(s.Loss), Margin: s.Margin}
+}
+
+func (c *calibration) recommend() results.Calibration {
+	e := c.entry
+	out := results.Calibration{
+		Experiment: e.Index, Axis: c.axis.Name, Common: e.Variants[0], Special: e.Variants[1],
+		Integer: c.axis.Kind == shapes.Integer, Margin: c.margin,
+	}
+	all := curves{series: c.series(), axis: c.axis}
+	var current *results.Gate
+	if e.Gate != nil && e.Gate.Axis == c.axis.Name {
+		current, out.GoType = e.Threshold, e.Gate.GoType
+	}
+	all.model = modelGate(e.Name, current, all.series)
+	all.advise(&out, current)
+	return out
+}
+
+// modelGate takes from the curves what the experiment does not declare: the side
+// on which the special path wins, and the axis that a gate could step with.
+func modelGate(name string, current *results.Gate, series []results.Series) (g results.Gate) {
+	var settings []shapes.Cell
+	var trend float64
+	for _, s := range series {
+		settings = append(settings, s.Setting)
+		trend += math.Log(s.Points[len(s.Points)-1].Ratio / s.Points[0].Ratio)
+		g = results.Gate{Name: name, Axis: s.Axis, Above: trend < 0}
+	}
+	if current != nil {
+		g = *current
+	}
+	for _, a := range shapes.Domain(nil, []shapes.Matrix{{Cells: settings}}) {
+		if low, high := span(settings, a.Name); low < high && g.Size == "" {
+			g.Size = a.Name
+		}
+	}
+	return g
+}
+
+func (c curves) advise(out *results.Calibration, current *results.Gate) {
+	if len(c.series) == 0 {
+		out.Why = "Too few points could be measured."
+		return
+	}
+	candidates := c.candidates()
+	out.Swept = results.Range{Low: candidates[0], High: candidates[len(candidates)-1]}
+	if current != nil {
+		out.Current = c.score(*current)
+	}
+	best, low, high, ok := c.field().Recommend(candidates, out.Margin)
+	switch leads, trails := c.sides(); {
+	case !leads:
+		out.Why = fmt.Sprintf("%s is nowhere clearly faster in this range, so %s needs no gate here.", out.Special, out.Common)
+		return
+	case !trails:
+		out.Why = fmt.Sprintf("%s is nowhere clearly slower in this range, so it needs no gate here. Widen the range with --axis.", out.Special)
+		return
+	case !ok:
+		out.Why = fmt.Sprintf("No single threshold keeps %s %s%% ahead in every setting without letting it fall behind elsewhere. "+
+			"Lower --margin, widen the range, or give the settings gates of their own.", out.Special, shapes.FormatNumber(shapes.Round(100*out.Margin, 3)))
+		out.Stepped = c.stepped(out.Margin)
+		return
+	}
+	out.Recommended, out.Plateau = c.score(c.gateAt(best.At)), results.Range{Low: low, High: high}
+	if current != nil && len(current.Steps) == 0 {
+		if now := c.rawScore(*current); now.Margin >= 0 && now.Safe() && now.Loss.Mean < best.Loss.Mean {
+			out.Why = fmt.Sprintf("The full margin would put the gate at %s. The current gate loses less and stops short of every crossing, so it stays.",
+				shapes.FormatNumber(best.At))
+			out.Recommended, out.Plateau = out.Current, results.Range{Low: min(low, current.At), High: max(high, current.At)}
+		}
+	}
+	if loss := out.Recommended.Loss; loss.Worst > tolerableLoss {
+		if stepped := c.stepped(out.Margin); stepped != nil && stepped.Loss.Mean < loss.Mean {
+			out.Stepped = stepped
+		}
+	}
+}
+
+// sides reports whether the special path is decidedly faster anywhere, and
+// decidedly slower anywhere.
+func (c curves) sides() (leads, trails bool) {
+	for _, s := range c.series {
+		for _, p := range s.Points {
+			leads, trails = leads || p.Verdict == results.Faster, trails || p.Verdict == results.Slower
+		}
+	}
+	return leads, trails
+}
+
+// stepped gives each size its own threshold, with a step half way between sizes
+// whose thresholds differ. It returns nil if that makes no step.
+func (c curves) stepped(margin float64) *results.Score {
+	bySize := map[float64][]results.Series{}
+	var sizes []float64
+	for _, s := range c.series {
+		p, _ := s.Setting.Lookup(c.model.Size)
+		size, _ := p.Number()
+		if size <= 0 {
+			return nil
+		}
+		bySize[size], sizes = append(bySize[size], s), append(sizes, size)
+	}
+	slices.Sort(sizes)
+	sizes = slices.Compact(sizes)
+	var gate results.Gate
+	for i, size := range sizes {
+		own := c
+		own.series = bySize[size]
+		best, low, high, ok := own.field().Recommend(own.candidates(), margin)
+		switch last := gate.ThresholdAt(size); {
+		case !ok:
+			return nil
+		case i == 0:
+			gate = c.gateAt(best.At)
+		case last < low || last > high:
+			gate.Steps = append(gate.Steps, results.Step{From: shapes.Round(between(sizes[i-1], size, 0.5), 3), At: best.At})
+		}
+	}
+	if len(gate.Steps) == 0 {
+		return nil
+	}
+	return c.score(gate)
+}
