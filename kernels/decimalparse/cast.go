@@ -32,7 +32,7 @@ func Cast(mem memory.Allocator, text arrow.Array, to arrow.DecimalType, opts Opt
 	if text == nil || to == nil {
 		return nil, fmt.Errorf("%w: decimalparse: the array and the target type must not be nil", arrow.ErrInvalid)
 	}
-	c := caster{to: target{to.GetPrecision(), to.GetScale(), to.BitWidth() / 8}, nullOnError: opts.NullOnError}
+	c := caster{to: targetOf(to), nullOnError: opts.NullOnError}
 	if !c.to.valid() {
 		return nil, c.to.invalidError()
 	}
@@ -81,7 +81,11 @@ type caster struct {
 // those that are to become null, whose values it sets to zero.
 func (c *caster) block(values []byte, first int, rows rowSet) (bad rowSet, err error) {
 	width := c.to.width
-	for rows = castVector(values, &c.in, first, rows, c.to); rows != 0; rows &= rows - 1 {
+	rows, bad = castVector(values, &c.in, first, rows, c.to)
+	if !c.nullOnError {
+		rows |= bad // only the portable parser says what is wrong
+	}
+	for ; rows != 0; rows &= rows - 1 {
 		i := bits.TrailingZeros64(uint64(rows))
 		s, ok := c.in.text(first + i)
 		if !ok {

@@ -8,7 +8,7 @@
 // Time is linear in the text, whatever the exponent.
 //
 // Two parsers share the work. The portable one reads any text, eight bytes at a
-// time, and is the only one that rejects anything. On CPUs with AVX2, a vector
-// parser goes first: it converts the usual kinds of number with almost no
+// time, and is the only one that says why a text is bad. On CPUs with AVX2, a
+// vector parser goes first: it settles the usual kinds of text with almost no
 // branches, and declines the rest. The noasm build tag leaves it out.
 package decimalparse

@@ -59,6 +59,10 @@ type target struct {
 	width            int // in bytes
 }
 
+func targetOf(t arrow.DecimalType) target {
+	return target{t.GetPrecision(), t.GetScale(), t.BitWidth() / 8}
+}
+
 const maxPrecision = decimal256.MaxPrecision
 
 // maxPrecision returns 9, 18, 38 or 76.
