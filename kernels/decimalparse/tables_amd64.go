@@ -2,7 +2,10 @@
 
 package decimalparse
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 const (
 	vectorBytes = 32
@@ -50,7 +53,7 @@ func newVectorTables() *vectorTables {
 		tensButFirst:    repeated(10, 1),
 		hundreds:        repeated(100, 0, 1, 0),
 		tenThousands:    repeated(10_000&0xFF, 10_000>>8, 1, 0),
-		hundredMillions: repeated(1e8&0xFF, 1e8>>8&0xFF, 1e8>>16&0xFF, 1e8>>24),
+		hundredMillions: repeated(binary.LittleEndian.AppendUint32(nil, 1e8)...),
 
 		signs: signs,
 	}
