@@ -14,6 +14,16 @@ func (r *Record) Analyze() {
 	r.findCrossovers()
 }
 
+// SlowerBeyond returns the comparisons that are slower, with the whole interval
+// beyond a limit such as 0.05.
+func (r Record) SlowerBeyond(limit float64) []Comparison {
+	if limit < r.Precision {
+		r.Precision = limit
+		r.compare()
+	}
+	return slices.DeleteFunc(slices.Clone(r.Comparisons), func(c Comparison) bool { return c.Verdict != Slower || c.Low <= 1+limit })
+}
+
 // LogRatio estimates the log of a variant's time over the baseline's. The cell
 // must have a replicate.
 func (c *Cell) LogRatio(variant int) stats.Estimate {

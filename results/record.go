@@ -68,6 +68,11 @@ type Machine struct {
 	Pinned bool `json:"pinned"`
 }
 
+// SameCPU reports whether a calibration for m holds for other.
+func (m Machine) SameCPU(other Machine) bool {
+	return m.CPU == other.CPU && m.Arch == other.Arch && m.L1D == other.L1D && m.L2 == other.L2 && m.L3 == other.L3
+}
+
 // A Toolchain is the Go release that built the workers, and those of its
 // settings (GOAMD64, GOGC, -tags and the like) that affect speed.
 type Toolchain struct {

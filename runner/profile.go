@@ -9,10 +9,9 @@ import (
 )
 
 // Profile writes a CPU profile of each variant of a measured cell to its path,
-// in processes of their own. All run the same number of operations, so that the
-// difference between two profiles is the difference between the variants.
-func (r *Runner) Profile(ctx context.Context, c *Cell, paths []string) error {
-	const length = 2 * time.Second // 200 samples of the slowest variant
+// in processes of their own. All run as many operations as the slowest does in
+// length, so that the difference between two profiles is that between the variants.
+func (r *Runner) Profile(ctx context.Context, c *Cell, paths []string, length time.Duration) error {
 	perOp := make([]float64, len(c.Variants))
 	for v := range perOp {
 		perOp[v] = c.Replicates[0].NSPerOp(v)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/abbench/abbench/internal/lock"
@@ -51,6 +52,12 @@ func realPath(path string) (string, error) {
 
 // Folder makes a new folder in the workspace.
 func (w *Workspace) Folder(purpose string) (string, error) { return os.MkdirTemp(w.dir, purpose) }
+
+// Folders matches the path of any folder that [Workspace.Folder] made. In a
+// revision's folder, what follows is the path of the user's own copy.
+func (w *Workspace) Folders() *regexp.Regexp {
+	return regexp.MustCompile(regexp.QuoteMeta(w.dir) + `[/\\]\w+`)
+}
 
 // Close removes the workspace. What cannot be removed now goes with [Sweep].
 func (w *Workspace) Close() {

@@ -38,6 +38,9 @@ func (f *Finder) Revisions(ctx context.Context, base, head *build.Tree) ([]*runn
 	if len(f.cells) > 0 {
 		f.Record.Notes = append(f.Record.Notes, "Both sides run head's benchmark code and testdata, unless a row says otherwise.")
 	}
+	if base.Version != head.Version {
+		f.Record.Notes = append(f.Record.Notes, fmt.Sprintf("Base is built with %s and head with %s, as their go.mod files ask.", base.Version, head.Version))
+	}
 	if n := len(base.Borrowed); n > 0 {
 		f.Record.Notes = append(f.Record.Notes, fmt.Sprintf(
 			"Git ignores %d source file(s), such as %s, so both sides have the working tree's and no change in them shows.", n, base.Borrowed[0]))

@@ -52,6 +52,11 @@ func (f *Finder) ready(ctx context.Context, t *build.Toolchain, p build.Package)
 	if err != nil {
 		return nil, err
 	}
+	if f.Record.Toolchain.Go == "" {
+		if f.Record.Toolchain, err = prog.Toolchain(); err != nil {
+			return nil, err
+		}
+	}
 	f.Report("listing the benchmarks of %s", p.ImportPath)
 	if err := prog.list(ctx, f.Bench); err != nil {
 		return nil, fmt.Errorf("%s: %w", p.ImportPath, err)

@@ -42,6 +42,7 @@ func (e *Experiment) Declare(s runner.Session, with Settings) *Entry {
 		entry.Threshold = &results.Gate{Name: g.Name, Axis: g.Axis, At: g.At, Above: g.Above, Size: g.Size, Product: g.Product}
 		if e.Takes(with.Gate) {
 			entry.Threshold.At, entry.Threshold.Steps = with.Gate.At, with.Gate.Steps
+			entry.Threshold.Size = cmp.Or(with.Gate.Size, g.Size)
 		}
 	}
 	declared := results.Experiment{Package: e.Package, Name: e.Name, OutputsCompared: e.HasOutput, Along: with.Along, Gate: entry.Threshold}
@@ -56,7 +57,7 @@ func (e *Experiment) Declare(s runner.Session, with Settings) *Entry {
 
 // Takes reports whether g applies to the experiment.
 func (e *Experiment) Takes(g *results.Gate) bool {
-	return g != nil && e.Gate != nil && cmp.Or(g.Name, e.Gate.Name) == e.Gate.Name
+	return g != nil && e.Gate != nil && cmp.Or(g.Name, e.Gate.Name) == e.Gate.Name && cmp.Or(g.Axis, e.Gate.Axis) == e.Gate.Axis
 }
 
 // Cells readies shapes for the runner: it refuses what cannot fit in memory, and
@@ -78,7 +79,7 @@ func (e *Entry) Cells(ctx context.Context, all []shapes.Cell, variants ...int) (
 func (e *Entry) input(c shapes.Cell) shapes.Cell {
 	var threshold float64
 	if e.Threshold != nil {
-		threshold = e.Threshold.Threshold(c)
+		threshold = e.Threshold.Threshold(shapes.Complete(c, e.Axes))
 	}
 	return e.Complete(c, threshold)
 }

@@ -19,8 +19,8 @@ import (
 // An Experiment is an ab.Experiment in a compiled program.
 type Experiment struct {
 	spec.Experiment
-	Package string // "" for one in abbench's own binary
-	Binary  *build.Binary
+	Package string        `json:"package,omitempty"` // "" for one in abbench's own binary
+	Binary  *build.Binary `json:"-"`
 
 	supervisor *process.Supervisor
 	args       []string

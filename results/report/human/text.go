@@ -97,6 +97,11 @@ func Machine(m results.Machine) string {
 	return fmt.Sprintf("%s, %s/%s", cpu, m.OS, m.Arch)
 }
 
+// Hardware is [Machine] with the caches, which a calibration also depends on.
+func Hardware(m results.Machine) string {
+	return fmt.Sprintf("%s, caches %s/%s/%s", Machine(m), Bytes(float64(m.L1D)), Bytes(float64(m.L2)), Bytes(float64(m.L3)))
+}
+
 // Join joins the parts that are not empty.
 func Join(separator string, parts ...string) string {
 	var kept []string

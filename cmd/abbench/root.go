@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/abbench/abbench/runner/build"
+	"github.com/abbench/abbench/shapes"
+)
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "abbench",
+		Short: "Is my change faster, on which inputs, and where should the gate sit?",
+		Long: `abbench times variants of Go code in alternating turns, and reports each change
+with its interval, ready to paste into a pull request.
+
+Exit status: 0 done; 1 slower than --fail-over allows; 2 bad usage, or something
+could not be built or measured; 3 outputs differ; 130 interrupted.`,
+		Example: `  abbench compare main          your Go benchmarks, main against the working tree
+  abbench run ./pkg             your experiments, outputs checked first
+  abbench run --matrix quick    the built-in Arrow kernels`,
+		Version:          version(),
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		PersistentPreRun: func(*cobra.Command, []string) { build.Sweep() },
+	}
+	root.AddCommand(newRun(), newCompare(), newCalibrate(), newGate(), newCheck(), newReport(), newList(), newSelftest())
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"}) // it was just added
+	completion.Example = "  source <(abbench completion bash)"
+	root.SetFlagErrorFunc(suggestFlag)
+	return root
+}
+
+func version() string {
+	var stamped string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		stamped = info.Main.Version
+	}
+	return cmp.Or(stamped, "(devel)")
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if !errors.As(err, &unknown) || unknown.GetSpecifiedShortnames() != "" {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return shapes.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+}
+
+// withDoubleDashes lets flags be typed as the go command's are: -bench, -tags.
+func withDoubleDashes(root *cobra.Command, args []string) []string {
+	cmd, _, _ := root.Find(args) // an unknown command is reported when it is run
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if !strings.HasPrefix(args[i], "-") || len(name) < 2 {
+			continue
+		}
+		args[i] = "--" + strings.TrimLeft(args[i], "-")
+		if f := cmd.Flags().Lookup(name); f != nil && !hasValue && f.NoOptDefVal == "" {
+			i++ // the value may start with a dash too
+		}
+	}
+	return args
+}
