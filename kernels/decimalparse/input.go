@@ -53,22 +53,26 @@ func openInput(data arrow.ArrayData, spare [][]byte) (input, error) {
 		return in, nil
 	}
 	buffers := data.Buffers()
-	in.validity, in.index = contents(buffers[0]), contents(buffers[1])
-	if len(in.index) < (in.firstBit+entries)*in.stride || len(in.validity) > 0 && 8*len(in.validity) < in.firstBit+in.rows {
+	index := contents(buffers[1])
+	in.validity = contents(buffers[0])
+	if len(index) < (in.firstBit+entries)*in.stride || len(in.validity) > 0 && 8*len(in.validity) < in.firstBit+in.rows {
 		return input{}, fmt.Errorf("%w: decimalparse: the buffers are too short for %d rows at offset %d",
 			arrow.ErrInvalid, in.rows, in.firstBit)
 	}
-	in.index = in.index[in.firstBit*in.stride:]
+	index = index[in.firstBit*in.stride:]
 
-	if in.buffers = spare[:0]; len(buffers) > cap(spare) {
-		in.buffers = make([][]byte, 0, len(buffers))
+	// Appending a field of in to another would move spare to the heap.
+	texts := spare[:0]
+	if len(buffers) > cap(spare) {
+		texts = make([][]byte, 0, len(buffers))
 	}
 	if in.stride == viewStride {
-		in.buffers = append(in.buffers, in.index)
+		texts = append(texts, index)
 	}
 	for _, buffer := range buffers[2:] {
-		in.buffers = append(in.buffers, contents(buffer))
+		texts = append(texts, contents(buffer))
 	}
+	in.index, in.buffers = index, texts
 	return in, nil
 }
 

@@ -10,14 +10,22 @@ import (
 // Parse32 is [Parse128] for precisions up to 9.
 func Parse32(s string, precision, scale int32) (decimal.Decimal32, error) {
 	var n uint256
-	err := parseOne(&n, s, target{precision, scale, arrow.Decimal32SizeBytes})
+	to := target{precision, scale, arrow.Decimal32SizeBytes}
+	if to.valid() && parseVector(&n, s, precision, scale) {
+		return n.decimal32(), nil
+	}
+	err := parseOrExplain(&n, s, to)
 	return n.decimal32(), err
 }
 
 // Parse64 is [Parse128] for precisions up to 18.
 func Parse64(s string, precision, scale int32) (decimal.Decimal64, error) {
 	var n uint256
-	err := parseOne(&n, s, target{precision, scale, arrow.Decimal64SizeBytes})
+	to := target{precision, scale, arrow.Decimal64SizeBytes}
+	if to.valid() && parseVector(&n, s, precision, scale) {
+		return n.decimal64(), nil
+	}
+	err := parseOrExplain(&n, s, to)
 	return n.decimal64(), err
 }
 
@@ -28,24 +36,31 @@ func Parse64(s string, precision, scale int32) (decimal.Decimal64, error) {
 // or an [ErrRange]. Only an error allocates.
 func Parse128(s string, precision, scale int32) (decimal128.Num, error) {
 	var n uint256
-	err := parseOne(&n, s, target{precision, scale, arrow.Decimal128SizeBytes})
+	to := target{precision, scale, arrow.Decimal128SizeBytes}
+	if to.valid() && parseVector(&n, s, precision, scale) {
+		return n.decimal128(), nil
+	}
+	err := parseOrExplain(&n, s, to)
 	return n.decimal128(), err
 }
 
 // Parse256 is [Parse128] for precisions up to 76.
 func Parse256(s string, precision, scale int32) (decimal256.Num, error) {
 	var n uint256
-	err := parseOne(&n, s, target{precision, scale, arrow.Decimal256SizeBytes})
+	to := target{precision, scale, arrow.Decimal256SizeBytes}
+	if to.valid() && parseVector(&n, s, precision, scale) {
+		return n.decimal256(), nil
+	}
+	err := parseOrExplain(&n, s, to)
 	return n.decimal256(), err
 }
 
-// parseOne sets as much of n as the target's width, or leaves zero on an error.
-func parseOne(n *uint256, s string, to target) error {
+// parseOrExplain sets n with the portable parser, or leaves it alone on an error.
+// Its callers try the vector parser themselves, since one more call on the way
+// there would add a tenth to the time.
+func parseOrExplain(n *uint256, s string, to target) error {
 	if !to.valid() {
 		return to.invalidError()
-	}
-	if parseVector(n, s, to) {
-		return nil
 	}
 	if problem := parsePortable(n, s, to); problem != none {
 		return textError(s, to, problem)

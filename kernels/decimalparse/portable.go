@@ -1,12 +1,16 @@
 package decimalparse
 
 import (
-	"math"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
 // parsePortable sets n to the value of any text, or leaves it alone and says what
 // is wrong with the text.
+//
+// Lengths, signs and points vary from row to row too much for branches, so the
+// first two words before the point and the first after it are read without any.
 func parsePortable(n *uint256, s string, to target) fault {
 	if s != "" && (mayBeSpace(s[0]) || mayBeSpace(s[len(s)-1])) {
 		s = strings.TrimSpace(s)
@@ -14,21 +18,75 @@ func parsePortable(n *uint256, s string, to target) fault {
 	if s == "" {
 		return badSyntax
 	}
+	text := wordsOf(s)
+	if len(s) < wordBytes {
+		var padded [wordBytes]byte
+		binary.LittleEndian.PutUint64(padded[:], shortBytes(s))
+		text = words{first: &padded[0]}
+	}
 	sign := signs[s[0]]
-	start := int(sign & 1)
-	magnitude, end, problem := readMantissa(s, start, int64(to.scale))
-	if end < len(s) {
-		// An exponent changes which digits count, so they are read once more.
+	signBytes := int(sign & 1)
+
+	// A sign is read as a leading zero, so that no load has to wait for it.
+	first := text.inside(0) &^ word(-signBytes&0xFF)
+	point := first.leadingDigits()
+	integer := first.value(point) // wraps after wordDigits
+	if len(s) >= wordBytes {
+		second := text.at(wordBytes)
+		digits := second.leadingDigits() & -(point / wordBytes)
+		integer, point = second.appendTo(integer, digits), point+digits
+		if digits == wordBytes {
+			third := text.at(2 * wordBytes)
+			digits = third.leadingDigits()
+			integer, point = third.appendTo(integer, digits), point+digits
+			if digits == wordBytes {
+				point += text.countDigits(point)
+			}
+		}
+	}
+	whole := point - signBytes
+	points := oneIf(s[point-oneIf(point == len(s))] == '.')
+	afterPoint := text.at(point + 1)
+	fraction := afterPoint.leadingDigits() & -points
+	afterPoint = afterPoint.keep(fraction)
+	if fraction == wordBytes {
+		fraction += text.countDigits(point + 1 + fraction)
+	}
+	if whole+fraction == 0 {
+		return badSyntax
+	}
+	shift := int64(to.scale)
+	if end := point + points + fraction; end < len(s) {
 		exponent, ok := readExponent(s[end:])
 		if !ok {
 			return badSyntax
 		}
-		magnitude, _, problem = readMantissa(s, start, int64(to.scale)+exponent)
+		shift += exponent
 	}
-	if problem != none {
-		return problem
+
+	var (
+		magnitude uint256
+		overflow  uint64
+		kept      int // how many places after the point magnitude has
+	)
+	if whole <= wordDigits && (uint64(shift) < wordBytes || shift > 0 && fraction < wordBytes) {
+		// Every digit that counts has been read.
+		kept = int(min(shift, wordBytes-1))
+		high, low := bits.Mul64(integer, wordPowers[kept])
+		low, carry := bits.Add64(low, afterPoint.value(kept)+roundingOf(afterPoint.byteAt(kept)), 0)
+		magnitude = uint256{w0: low, w1: high + carry}
+	} else if shift >= -int64(whole) {
+		kept = int(min(shift, int64(fraction)))
+		magnitude, overflow = roundedDigits(text, point, whole, fraction, kept)
 	}
-	if !magnitude.less(&powersOfTen[to.precision]) {
+	// The digits that the text lacks are zeros. More of them than this would
+	// only overflow again, or leave zero as it is.
+	for zeros := min(shift-int64(kept), maxPrecision); zeros > 0; zeros -= wordDigits {
+		var lost uint64
+		magnitude, lost = magnitude.mulAdd(wordPowers[min(zeros, wordDigits)], 0)
+		overflow |= lost
+	}
+	if overflow != 0 || !magnitude.less(&powersOfTen[to.precision]) {
 		return outOfRange
 	}
 	*n = magnitude.withSign(uint64(sign >> 7))
@@ -41,75 +99,48 @@ var signs = [256]int8{'+': 1, '-': -1}
 // mayBeSpace is true of every byte in any Unicode white space.
 func mayBeSpace(c byte) bool { return int8(c) <= ' ' }
 
-// readMantissa reads digits with at most one point from s[start:]. It returns
-// their value times 10^shift, rounded, and where they end.
-func readMantissa(s string, start int, shift int64) (magnitude uint256, end int, problem fault) {
-	// wanted counts the digits that still belong to the result. The digit at
-	// which it is zero decides the rounding, and later ones are only skipped.
-	wanted := int64(math.MaxInt64)
-	if shift < 0 {
-		wanted = int64(countDigits(s, start)) + shift
+// roundingOf returns what the first dropped digit adds to a magnitude.
+func roundingOf(digit byte) uint64 { return uint64(oneIf(digit >= 5)) }
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
 	}
-	var (
-		gathered uint64 // the digits not yet folded into magnitude
-		count    int    // how many they are
-		roundUp  uint64
-		overflow uint64
-		points   int
-	)
-	for end = start; ; {
-		w := wordAt(s, end)
-		digits := w.leadingDigits()
-		taken := int(min(int64(digits), max(wanted, 0)))
-		if count+taken > wordDigits {
-			var lost uint64
-			magnitude, lost = magnitude.mulAdd(powersOfTen[count].w0, gathered)
-			gathered, count, overflow = 0, 0, overflow|lost
-		}
-		gathered = gathered*powersOfTen[taken].w0 + w.first(taken).value()
-		count += taken
-		if uint64(wanted) < uint64(digits) && w.byteAt(taken) >= 5 {
-			roundUp = 1
-		}
-		wanted -= int64(digits)
-		end += digits
-		if digits == wordBytes {
-			continue
-		}
-		if points > 0 {
-			break
-		}
-		wanted = shift
-		if w.byteAt(digits) != '.'^'0' {
-			break
-		}
-		points++
-		end++
-	}
-	if end-start == points {
-		return uint256{}, end, badSyntax
-	}
-	magnitude, lost := magnitude.mulAdd(powersOfTen[count].w0, gathered+roundUp)
-	overflow |= lost
-	// The digits that the text lacks are zeros. More of them than this would
-	// only overflow again, or leave zero as it is.
-	for wanted = min(wanted, maxPrecision); wanted > 0; wanted -= wordDigits {
-		magnitude, lost = magnitude.mulAdd(powersOfTen[min(wanted, wordDigits)].w0, 0)
-		overflow |= lost
-	}
-	if overflow != 0 {
-		return uint256{}, end, outOfRange
-	}
-	return magnitude, end, none
+	return 0
 }
 
-// countDigits returns how many digits s[start:] starts with.
-func countDigits(s string, start int) int {
-	for i := start; ; i += wordBytes {
-		if digits := wordAt(s, i).leadingDigits(); digits < wordBytes {
-			return i + digits - start
+// roundedDigits returns the number spelled by the digits up to kept places after
+// the point, or before it if kept is negative. The overflow is zero if it fits.
+func roundedDigits(text words, point, whole, fraction, kept int) (magnitude uint256, overflow uint64) {
+	firstDropped := text.at(point + kept + oneIf(kept >= 0)).byteAt(0)
+	roundUp := roundingOf(firstDropped) & -uint64(oneIf(kept < fraction))
+
+	var gathered, lost uint64 // gathered has the digits not yet folded into magnitude
+	count := 0
+	for next, left, after := point-whole, whole+min(kept, 0), kept; ; next, left, after = point+1, after, 0 {
+		for ; left >= 2*wordBytes; next, left = next+2*wordBytes, left-2*wordBytes {
+			if count > 0 {
+				magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered)
+				overflow |= lost
+			}
+			gathered, count = text.inside(next).eightDigits()*1e8+text.inside(next+wordBytes).eightDigits(), 2*wordBytes
+		}
+		if count+left > wordDigits {
+			magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered)
+			gathered, count, overflow = 0, 0, overflow|lost
+		}
+		count += left
+		if left > wordBytes {
+			gathered = gathered*1e8 + text.inside(next).eightDigits()
+			next, left = next+wordBytes, left-wordBytes
+		}
+		gathered = text.at(next).appendTo(gathered, left)
+		if after <= 0 {
+			break
 		}
 	}
+	magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered+roundUp)
+	return magnitude, overflow | lost
 }
 
 // readExponent reads all of s, which is not empty, as an exponent with its e.

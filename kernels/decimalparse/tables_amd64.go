@@ -31,6 +31,9 @@ type vectorTables struct {
 	// Weights that join neighbours: digits into pairs, pairs into fours, and so on.
 	tens, tensButFirst, hundreds, tenThousands, hundredMillions vector
 
+	// zerosThenFull is a vector of '0' and one of 0xFF, to be read where they meet.
+	zerosThenFull [2]vector
+
 	ramp vector // 0, 1, 2, ...
 	// aroundPoint says how far from the point each digit is in the text. The
 	// first digit of the fraction has the entry at pointAt.
@@ -55,7 +58,8 @@ func newVectorTables() *vectorTables {
 		tenThousands:    repeated(10_000&0xFF, 10_000>>8, 1, 0),
 		hundredMillions: repeated(binary.LittleEndian.AppendUint32(nil, 1e8)...),
 
-		signs: signs,
+		zerosThenFull: [2]vector{repeated('0'), repeated(0xFF)},
+		signs:         signs,
 	}
 	t.tensButFirst[0] = 0
 	for i := range t.ramp {

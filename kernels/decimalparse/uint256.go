@@ -15,6 +15,10 @@ type uint256 struct{ w0, w1, w2, w3 uint64 }
 // wordDigits is how many decimal digits always fit a uint64.
 const wordDigits = 19
 
+var wordPowers = [wordDigits + 1]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
+
 var powersOfTen = func() (powers [maxPrecision + 1]uint256) {
 	power := uint256{w0: 1}
 	for n := range powers {

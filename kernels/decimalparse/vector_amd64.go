@@ -17,8 +17,8 @@ const (
 )
 
 // parseVector sets n to the value of s and returns true, or sets it to zero.
-func parseVector(n *uint256, s string, to target) bool {
-	return useAVX2 && parseAVX2(n, s, int(to.scale), &powersOfTen[to.precision]) == accepted
+func parseVector(n *uint256, s string, precision, scale int32) bool {
+	return useAVX2 && parseAVX2(n, s, precision, scale) == accepted
 }
 
 // castVector parses some rows of the block that starts at row first. It returns
@@ -31,7 +31,7 @@ func castVector(values []byte, in *input, first int, rows rowSet, to target) (un
 }
 
 //go:noescape
-func parseAVX2(n *uint256, s string, scale int, limit *uint256) verdict
+func parseAVX2(n *uint256, s string, precision, scale int32) verdict
 
 //go:noescape
 func castAVX2(values []byte, in *input, first int, rows rowSet, scale int, limit *uint256, width int) (undone, bad rowSet)

@@ -37,35 +37,30 @@
 	MOVBLZX address, sign \
 	MOVBQSX vectorTables_signs(TABLES)(sign*1), sign
 
-// BROADCAST sets every byte of y, whose low half is x, to the low byte of r.
-#define BROADCAST(r, x, y) \
-	VMOVQ        r, x \
-	VPBROADCASTB x, y
-
 // GATHER reads from Y0 the 32 digits that end shift places after the point, with
 // zeros for those that Y0 lacks. It leaves the value of the first 16 in X1 and
-// of the last 16 in X2. Y5 holds the last position in Y0 that is text. Signs are
-// below '0', so the first subtraction makes them zeros too.
+// of the last 16 in X2. Subtracting Y5 makes zeros of signs, which are below '0',
+// and of whatever follows the text.
 #define GATHER(point, shift, weights) \
-	VPSUBUSB     vectorTables_zeroChar(TABLES), Y0, Y1                               \
-	VPERMQ       $0xEE, Y1, Y2                                                       \
-	VINSERTI128  $1, X1, Y1, Y1                                                      \
-	BROADCAST(point, X3, Y3)                                                         \
+	VPSUBUSB     Y5, Y0, Y1                                                           \
+	VPERMQ       $0xEE, Y1, Y2                                                        \
+	VINSERTI128  $1, X1, Y1, Y1                                                       \
+	VMOVQ        point, X3                                                            \
+	VPBROADCASTB X3, Y3                                                               \
 	VPADDB       (vectorTables_aroundPoint+const_pointAt-32)(TABLES)(shift*1), Y3, Y3 \
-	VPCMPGTB     Y5, Y3, Y4                                                          \
-	VPOR         Y4, Y3, Y3                                                          \
-	VPADDUSB     vectorTables_aboveLane(TABLES), Y3, Y4                              \
-	VPSUBB       vectorTables_laneBytes(TABLES), Y3, Y3                              \
-	VPSHUFB      Y4, Y1, Y1                                                          \
-	VPSHUFB      Y3, Y2, Y2                                                          \
-	VPOR         Y2, Y1, Y1                                                          \
-	VPMADDUBSW   weights(TABLES), Y1, Y1                                             \
-	VPMADDWD     vectorTables_hundreds(TABLES), Y1, Y1                               \
-	VPACKUSDW    Y1, Y1, Y1                                                          \
-	VPMADDWD     vectorTables_tenThousands(TABLES), Y1, Y1                           \
-	VPSRLQ       $32, Y1, Y2                                                         \
-	VPMULUDQ     vectorTables_hundredMillions(TABLES), Y1, Y1                        \
-	VPADDQ       Y2, Y1, Y1                                                          \
+	VPADDUSB     vectorTables_aboveLane(TABLES), Y3, Y4                               \
+	VPSUBB       vectorTables_laneBytes(TABLES), Y3, Y3                               \
+	VPADDUSB     vectorTables_aboveLane(TABLES), Y3, Y3                               \
+	VPSHUFB      Y4, Y1, Y1                                                           \
+	VPSHUFB      Y3, Y2, Y2                                                           \
+	VPOR         Y2, Y1, Y1                                                           \
+	VPMADDUBSW   weights(TABLES), Y1, Y1                                              \
+	VPMADDWD     vectorTables_hundreds(TABLES), Y1, Y1                                \
+	VPACKUSDW    Y1, Y1, Y1                                                           \
+	VPMADDWD     vectorTables_tenThousands(TABLES), Y1, Y1                            \
+	VPSRLQ       $32, Y1, Y2                                                          \
+	VPMULUDQ     vectorTables_hundredMillions(TABLES), Y1, Y1                         \
+	VPADDQ       Y2, Y1, Y1                                                           \
 	VEXTRACTI128 $1, Y1, X2
 
 // START_RESULT sets the result to X1 times 10^16, and DX to X2.
@@ -91,17 +86,16 @@
 	ADCQ  BX, R14      \
 	ADCQ  $0, R15
 
-// ROUNDING sets the carry flag if the first dropped digit is 5 or more. That
-// digit is beyond the point unless SHIFT is negative.
+// ROUNDING uses up DIGITS, and sets the carry flag if the first dropped digit is
+// 5 or more. That digit is beyond the point unless SHIFT is negative.
 #define ROUNDING \
-	MOVQ    SHIFT, AX                \
-	SARQ    $63, AX                  \
-	LEAQ    1(DIGITS)(AX*1), AX      \
-	XORL    BX, BX                   \
-	CMPQ    AX, LENGTH               \
-	CMOVQCC BX, AX                   \
-	MOVBLZX (TEXT_START)(AX*1), AX   \
-	CMOVLCC BX, AX                   \
+	BTQ     $63, SHIFT                 \
+	SBBQ    $-1, DIGITS                \
+	XORL    BX, BX                     \
+	CMPQ    DIGITS, LENGTH             \
+	CMOVQCC BX, DIGITS                 \
+	MOVBLZX (TEXT_START)(DIGITS*1), AX \
+	CMOVLCC BX, AX                     \
 	ADDB    $(256-0x35), AX
 
 // number parses one text. It is called from assembly only.
@@ -120,10 +114,10 @@ load:
 
 loaded:
 	// Y0 starts with the text, and may hold anything after it.
-	LEAQ -1(LENGTH), R14
-	CMPQ R14, $32
-	JCC  scanLong
-	BROADCAST(R14, X5, Y5)
+	MOVL    $32, AX
+	SUBQ    LENGTH, AX
+	JCS     scanLong
+	VMOVDQU vectorTables_zerosThenFull(TABLES)(AX*1), Y5
 	NON_DIGITS(Y0, BX)
 	MOVQ      $-1, R13
 	BZHIQ     LENGTH, R13, R13
@@ -224,8 +218,6 @@ below4:
 scanLong:
 	// Count in R13 the bytes after the sign that are no digits. R12 is the next
 	// to look at, and R14 where the last load starts.
-	TESTQ LENGTH, LENGTH
-	JEQ   reject
 	CMPQ  LENGTH, $const_longestVectorText
 	JHI   decline
 	SIGN_AT((TEXT_START), R12)
@@ -259,8 +251,8 @@ scanNext:
 	JNE  notPlain
 
 scanned:
-	VPBROADCASTB (vectorTables_ramp+31)(TABLES), Y5
-	LEAQ         (POINT)(SHIFT*1), DIGITS
+	VMOVDQU vectorTables_zeroChar(TABLES), Y5
+	LEAQ    (POINT)(SHIFT*1), DIGITS
 
 manyDigits:
 	// Groups of 31 digits, which fit one load even with the point among them.
@@ -405,13 +397,16 @@ zero:
 	XORL R15, R15
 	RET
 
-// func parseAVX2(n *uint256, s string, scale int, limit *uint256) verdict
-TEXT ·parseAVX2(SB), NOSPLIT, $0-41
+// func parseAVX2(n *uint256, s string, precision, scale int32) verdict
+TEXT ·parseAVX2(SB), NOSPLIT, $0-33
 	MOVQ ·tables(SB), TABLES
 	MOVQ s_base+8(FP), TEXT_START
 	MOVQ s_len+16(FP), LENGTH
-	MOVQ scale+24(FP), SHIFT
-	MOVQ limit+32(FP), LIMIT
+	MOVLQSX scale+28(FP), SHIFT
+	MOVL precision+24(FP), AX
+	IMULL $uint256__size, AX
+	LEAQ ·powersOfTen(SB), LIMIT
+	ADDQ AX, LIMIT
 	LEAQ (TEXT_START)(LENGTH*1), BUFFER_END
 	CALL number<>(SB)
 	MOVQ n+0(FP), DI
@@ -419,7 +414,7 @@ TEXT ·parseAVX2(SB), NOSPLIT, $0-41
 	MOVQ R13, uint256_w1(DI)
 	MOVQ R14, uint256_w2(DI)
 	MOVQ R15, uint256_w3(DI)
-	MOVB AX, ret+40(FP)
+	MOVB AX, ret+32(FP)
 	VZEROUPPER
 	RET
 

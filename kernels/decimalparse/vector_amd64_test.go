@@ -32,7 +32,7 @@ func TestVectorVerdictsMatchThePortableParser(t *testing.T) {
 	needAVX2(t)
 	check := func(s string, to target) {
 		var got, want uint256
-		verdict := parseAVX2(&got, s, int(to.scale), &powersOfTen[to.precision])
+		verdict := parseAVX2(&got, s, to.precision, to.scale)
 		problem := parsePortable(&want, s, to)
 		if verdict != declined && (got != want || (verdict == accepted) != (problem == none)) {
 			t.Fatalf("%q as %s: got %x with verdict %d, want %x with fault %d", s, to, got, verdict, want, problem)

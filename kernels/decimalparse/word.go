@@ -15,19 +15,36 @@ const (
 	everyByte word = 0x0101010101010101
 )
 
-// wordAt returns the word at s[i:], for i up to len(s). Bytes past the end read
-// as NUL, and are not touched.
-func wordAt(s string, i int) word {
-	if len(s) < wordBytes {
-		return word(shortBytes(s)>>(8*uint(i)&63)) ^ '0'*everyByte
-	}
-	from := min(i, len(s)-wordBytes)
-	return word(eightBytes(s, from)>>(8*uint(i-from))) ^ '0'*everyByte
+// words is a text of at least eight bytes, to be read a word at a time.
+type words struct {
+	first *byte
+	last  int // where the last whole word starts
 }
 
-// eightBytes loads s[i:i+8], which the caller has checked.
-func eightBytes(s string, i int) uint64 {
-	return binary.LittleEndian.Uint64((*[wordBytes]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
+func wordsOf(s string) words { return words{unsafe.StringData(s), len(s) - wordBytes} }
+
+// at returns the word that starts at byte i. Bytes past the end read as NUL, and
+// are not touched.
+func (t words) at(i int) word {
+	beyond := i - t.last
+	beyond &^= beyond >> 63 // max(beyond, 0), for which the compiler would branch
+	return word(t.load(i-beyond)>>(8*uint(beyond))) ^ '0'*everyByte
+}
+
+// inside is at for a word that the caller knows to end within the text.
+func (t words) inside(i int) word { return word(t.load(i)) ^ '0'*everyByte }
+
+func (t words) load(i int) uint64 {
+	return binary.LittleEndian.Uint64((*[wordBytes]byte)(unsafe.Add(unsafe.Pointer(t.first), i))[:])
+}
+
+// countDigits returns how many digits follow one another from byte start.
+func (t words) countDigits(start int) int {
+	i := start
+	for i <= t.last && t.inside(i).nonDigits() == 0 {
+		i += wordBytes
+	}
+	return i + t.at(i).leadingDigits() - start
 }
 
 // shortBytes loads a string of one to seven bytes, in pieces that overlap.
@@ -49,12 +66,22 @@ func (w word) leadingDigits() int { return bits.TrailingZeros64(uint64(w.nonDigi
 // byteAt returns byte i of w, for i from 0 to 7.
 func (w word) byteAt(i int) byte { return byte(w >> (8 * uint(i) & 63)) }
 
-// first returns the first n digits of w behind enough zeros to make eight.
-func (w word) first(n int) word { return w << (64 - 8*uint(n)) }
+// Multiplying by toEnd[n] moves the first n bytes of a word to its end. It beats
+// a shift, which Go has to guard against reaching 64.
+var toEnd = [wordBytes + 1]word{0, 1 << 56, 1 << 48, 1 << 40, 1 << 32, 1 << 24, 1 << 16, 1 << 8, 1}
 
-// value returns the number that eight digits spell. Each multiplication joins
+// keep returns the first n bytes of w, followed by zeros.
+func (w word) keep(n int) word { return w & (toEnd[wordBytes-n] - 1) }
+
+// value returns the number that the first n digits of w spell.
+func (w word) value(n int) uint64 { return (w * toEnd[n]).eightDigits() }
+
+// appendTo returns number with the first n digits of w written after it.
+func (w word) appendTo(number uint64, n int) uint64 { return number*wordPowers[n] + w.value(n) }
+
+// eightDigits returns the number that all of w spells. Each multiplication joins
 // neighbours: digits into pairs, pairs into fours, and the two fours.
-func (w word) value() uint64 {
+func (w word) eightDigits() uint64 {
 	w = w * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
 	w = w * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
 	return uint64(w * (10000<<32 + 1) >> 32)
