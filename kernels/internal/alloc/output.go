@@ -27,17 +27,18 @@ type header struct {
 // bitmap only if it has nulls.
 func (o *Output) Finish(dtype arrow.DataType, length, nulls int, shared ...*memory.Buffer) *array.Data {
 	h := &header{}
+	h.data.Retain()
+	h.data.Reset(dtype, length, append(h.buffers[:2], shared...), nil, nulls, 0)
+	// Added after Reset, the new buffers hand their one reference to the data,
+	// which saves two atomic operations each.
+	buffers := h.data.Buffers()
 	h.values = *memory.NewBufferWithAllocator(o.Values, o.Mem)
-	h.buffers[1] = &h.values
+	buffers[1] = &h.values
 	if nulls > 0 {
-		h.buffers[0] = memory.NewBufferWithAllocator(o.Validity, o.Mem)
-		defer h.buffers[0].Release()
+		buffers[0] = memory.NewBufferWithAllocator(o.Validity, o.Mem)
 	} else if o.Validity != nil {
 		o.Mem.Free(o.Validity)
 	}
-	h.data.Retain()
-	h.data.Reset(dtype, length, append(h.buffers[:2], shared...), nil, nulls, 0)
-	h.values.Release()
 	return &h.data
 }
 
