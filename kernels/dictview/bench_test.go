@@ -36,9 +36,9 @@ func kernel(opts Options) func(*array.Dictionary) (arrow.Array, error) {
 	return func(dict *array.Dictionary) (arrow.Array, error) { return Cast(mem, dict, stringView, opts) }
 }
 
-// BenchmarkPeer times the kernel beside arrow-go's cast and beside clearing the
-// output. One hot batch lets the CPU learn the keys; a million rows of them in
-// rotation do not.
+// BenchmarkPeer times each form of the loops beside arrow-go's cast and beside
+// clearing the output. One hot batch lets the CPU learn the keys; a million rows
+// of them in rotation do not.
 func BenchmarkPeer(b *testing.B) {
 	for _, spec := range []dicttest.Spec{
 		{Rows: 16, Values: 10}, {Rows: 8192, Values: 100}, {Rows: 1_000_000, Values: 1000},
@@ -47,7 +47,9 @@ func BenchmarkPeer(b *testing.B) {
 		b.Run(shapeName(spec), func(b *testing.B) {
 			pool := spec.Batches(seeded(1), min(max(1_000_000/spec.Rows, 2), 1000))
 			for _, batches := range [][]*array.Dictionary{pool[:1], pool} {
-				b.Run(fmt.Sprintf("batches=%d/by=dictview", len(batches)), func(b *testing.B) { timeCasts(b, batches, kernel(Options{})) })
+				forEachForm(func(form string) {
+					b.Run(fmt.Sprintf("batches=%d/by=%s", len(batches), form), func(b *testing.B) { timeCasts(b, batches, kernel(Options{})) })
+				})
 				b.Run(fmt.Sprintf("batches=%d/by=arrow-go", len(batches)), func(b *testing.B) {
 					timeCasts(b, batches, func(dict *array.Dictionary) (arrow.Array, error) {
 						return compute.CastArray(context.Background(), dict, compute.SafeCastOptions(stringView))

@@ -35,6 +35,12 @@ func (b bitmap) isNull(i int) bool {
 	return b.present() && bitutil.BitIsNotSet(b.bits, i+int(b.shift))
 }
 
+// bit returns 1 if element i of a present bitmap is valid, and otherwise 0.
+func (b bitmap) bit(i uint32) byte {
+	i += b.shift
+	return byte(uint32(b.bits[i>>3]) >> (i & 7) & 1)
+}
+
 // copyTo writes the first n bits to dst, and zeros to the rest of their last
 // byte.
 func (b bitmap) copyTo(dst []byte, n int) {
@@ -52,6 +58,19 @@ func (b bitmap) copyTo(dst []byte, n int) {
 	if n%8 != 0 {
 		dst[len(dst)-1] &= 1<<(n%8) - 1
 	}
+}
+
+const wordBits = 64
+
+// firstWord returns the first 64 of bits, or as many as there are.
+func firstWord(bits []byte) (word uint64) {
+	if len(bits) >= wordBits/8 {
+		return binary.LittleEndian.Uint64(bits)
+	}
+	for i, b := range bits {
+		word |= uint64(b) << (8 * i)
+	}
+	return word
 }
 
 // shiftBits fills dst from src, less its first one to seven bits.

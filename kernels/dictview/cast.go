@@ -101,9 +101,10 @@ type caster struct {
 // scratch is what the loops pass to each other. It is pooled because clearing
 // it on the stack would be much of the cost of a small batch.
 type scratch struct {
-	table         [4 << 10]byte // spares a small dictionary a trip to the allocator
-	indices, ends [blockRows]uint32
-	starts        [blockRows + 1]uint32 // consecutive values need one more offset
+	table   [4 << 10]byte // spares a small dictionary a trip to the allocator
+	indices [gatherRows]uint32
+	ends    [blockRows]uint32
+	starts  [blockRows + 1]uint32 // consecutive values need one more offset
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}

@@ -123,6 +123,30 @@ func TestDictionarySizesBesideUnreadablePages(t *testing.T) {
 	}
 }
 
+// The sizes are either side of where the table fills half of the byte planes, or
+// all of them. The rows span several blocks of the gather, and end in a tail.
+func TestSmallDictionariesUnderManyRows(t *testing.T) {
+	const rows = gatherRows + blockRows + 64 + 21
+	r := seeded(9)
+	for _, values := range []int{1, 63, 64, 65, 127, 128, 129} {
+		for _, keyType := range []arrow.DataType{int32Keys, arrow.PrimitiveTypes.Uint8} {
+			for _, nulls := range [][2]float64{{0, 0}, {0.3, 0}, {0, 0.3}} {
+				spec := dicttest.Spec{KeyType: keyType, Rows: rows, Values: values, NullKeys: nulls[0], NullValues: nulls[1]}
+				dict := memtest.GuardedArray(t, memtest.End, spec.Generate(r)).(*array.Dictionary)
+				if err := checkWith(t, memtest.GuardedAllocator(t), dict, stringView, false); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		// A bad key goes in each quarter of 64 rows. Cut to a byte, most would be in range.
+		for i, key := range []uint32{uint32(values), 1 << 8, 1 << 16, 1 << 31} {
+			dict, row := dicttest.Spec{Rows: rows, Values: values}.Generate(r), gatherRows+17*i
+			reinterpret[uint32](dict.Data().Buffers()[1].Bytes())[row] = key
+			requireInvalid(t, check(t, dict, stringView, false), fmt.Sprintf("row %d to string_view: key %d ", row, int32(key)))
+		}
+	}
+}
+
 func TestResultTooLargeForTheCache(t *testing.T) {
 	const rows = cachedRows + 21
 	values := newValues(arrow.BinaryTypes.String, "a", "bb", "a value that is not inline")

@@ -20,10 +20,13 @@ type view struct {
 	length, prefix, buffer, offset uint32
 }
 
+// bytes lets a view be moved in wider pieces than its fields.
+func (v *view) bytes() *[16]byte { return (*[16]byte)(unsafe.Pointer(v)) }
+
 // newView describes value, which lies at the given offset of a data buffer.
 func newView(value []byte, buffer, offset uint32) view {
 	v := view{length: uint32(len(value))}
-	copy((*[inlineBytes]byte)(unsafe.Pointer(&v.prefix))[:], value)
+	copy(v.bytes()[4:], value)
 	if len(value) > inlineBytes {
 		v.buffer, v.offset = buffer, offset
 	}
@@ -37,9 +40,9 @@ type column struct {
 	valid []byte // a bit per view; nil if none can be null
 }
 
-// block returns up to blockRows views from first, a multiple of blockRows.
-func (c column) block(first int) column {
-	end := min(first+blockRows, len(c.views))
+// block returns up to rows views from first, a multiple of 8.
+func (c column) block(first, rows int) column {
+	end := min(first+rows, len(c.views))
 	if c.valid == nil {
 		return column{views: c.views[first:end]}
 	}

@@ -4,7 +4,7 @@ package dictview
 // comes with the keys' validity.
 func (c *caster) direct(result column) error {
 	for first := 0; first < len(result.views); first += blockRows {
-		block := result.block(first)
+		block := result.block(first, blockRows)
 		if !c.directBlock(block, first) {
 			if err := c.castRowwise(block, first); err != nil {
 				return err

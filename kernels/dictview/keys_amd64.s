@@ -153,6 +153,18 @@ done:
 	VZEROUPPER
 	RET
 
+// Clears the bit of each row that has a zero at bit Y0 of its word in Y3, and
+// moves on to the next eight.
+#define INTERSECT_EIGHT \
+	VPSRLVD   Y0, Y3, Y3;  \
+	VPSLLD    $31, Y3, Y3; \
+	VMOVMSKPS Y3, DX;      \
+	ANDB      DX, (DI);    \
+	INCQ      DI;          \
+	ADDQ      $8, AX
+
+// The bitmap has at least 32 bytes. If that is all, it is held in a register.
+//
 // func intersectValidityAVX2(valid []byte, indices []uint32, bits []byte, shift uint32) int
 TEXT ·intersectValidityAVX2(SB), NOSPLIT, $0-88
 	MOVQ valid_base+0(FP), DI
@@ -163,16 +175,34 @@ TEXT ·intersectValidityAVX2(SB), NOSPLIT, $0-88
 	ANDQ $-8, CX
 	JZ   done
 
+	MOVL         shift+72(FP), DX
+	VMOVD        DX, X14
+	VPBROADCASTD X14, Y14
 	MOVQ         bits_len+56(FP), DX
-	MOVL         $(1<<29), R8        // beyond any index, yet fits a lane
+	CMPQ         DX, $32
+	JA           inMemory
+
+	VMOVDQU  (BX), Y13
+	VPCMPEQD Y15, Y15, Y15
+	VPSRLD   $27, Y15, Y15 // 31
+
+inRegister:
+	VPADDD (SI)(AX*4), Y14, Y0
+	VPSRLD $5, Y0, Y1
+	VPERMD Y13, Y1, Y3
+	VPAND  Y15, Y0, Y0
+	INTERSECT_EIGHT
+	CMPQ   AX, CX
+	JB     inRegister
+	JMP    done
+
+inMemory:
+	MOVL         $(1<<29), R8 // beyond any index, yet fits a lane
 	CMPQ         DX, R8
 	CMOVQHI      R8, DX
 	SUBQ         $4, DX
 	VMOVD        DX, X15
-	VPBROADCASTD X15, Y15            // the last byte at which a word can be read
-	MOVL         shift+72(FP), DX
-	VMOVD        DX, X14
-	VPBROADCASTD X14, Y14
+	VPBROADCASTD X15, Y15     // the last byte at which a word can be read
 
 loop:
 	VPADDD     (SI)(AX*4), Y14, Y0
@@ -183,12 +213,7 @@ loop:
 	VPCMPEQD   Y2, Y2, Y2
 	VPXOR      Y3, Y3, Y3
 	VPGATHERDD Y2, (BX)(Y1*1), Y3
-	VPSRLVD    Y0, Y3, Y3
-	VPSLLD     $31, Y3, Y3
-	VMOVMSKPS  Y3, DX
-	ANDB       DX, (DI)
-	INCQ       DI
-	ADDQ       $8, AX
+	INTERSECT_EIGHT
 	CMPQ       AX, CX
 	JB         loop
 

@@ -3,6 +3,7 @@ package dictview
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 )
 
 // These are the block loops. Each first offers the block to its vector form,
@@ -11,9 +12,6 @@ import (
 //
 // A bitmap named valid has a bit for each row of the block, or is nil if no row
 // is null.
-
-// wordBytes is the shortest bitmap that intersectValidity has a vector form for.
-const wordBytes = 4
 
 // narrow converts the first len(dst) of src, putting fill in place of nulls.
 // It reports whether all the others are below limit.
@@ -48,30 +46,52 @@ func narrowFrom[T unsigned](dst []uint32, src []T, valid []byte, limit, fill uin
 		}
 		return true
 	}
-	// Nulls are unpredictable, so they are masked and not branched on.
-	for i, n := range src {
-		keep := validMask(valid, i)
-		if uint64(n)&keep >= uint64(limit)|^keep {
+	for first := 0; first < len(src); first += wordBits {
+		end := min(first+wordBits, len(src))
+		if !narrowMasked(dst[first:end], src[first:end], firstWord(valid[first/8:]), limit, fill) {
 			return false
 		}
-		dst[i] = (uint32(n)^fill)&uint32(keep) ^ fill
 	}
 	return true
 }
 
-// validMask returns all ones if bit i is set, and otherwise zero.
-func validMask(valid []byte, i int) uint64 { return -uint64(valid[i>>3] >> (i & 7) & 1) }
+// narrowMasked masks nulls, which are too unpredictable to branch on.
+func narrowMasked[T unsigned](dst []uint32, src []T, valid uint64, limit, fill uint32) bool {
+	dst = dst[:len(src)]
+	for i, n := range src {
+		keep := -(valid & 1)
+		valid >>= 1
+		kept := uint64(n) & keep
+		if kept >= uint64(limit) && keep != 0 {
+			return false
+		}
+		dst[i] = uint32(kept) | fill&^uint32(keep)
+	}
+	return true
+}
 
 // gather copies table[indices[i]] to dst[i], and reports whether all the
 // indices are in the table. Prefetch hints that dst is not in the cache.
 func gather(dst, table []view, indices []uint32, prefetch bool) bool {
 	done := gatherVector(dst, table, indices, prefetch)
-	dst = dst[done:]
-	for i, index := range indices[done:][:len(dst)] {
-		if uint(index) >= uint(len(table)) {
+	indices = indices[:len(dst)]
+	size := uint(len(table))
+	for ; done+4 <= len(dst); done += 4 {
+		from, to := (*[4]uint32)(indices[done:done+4]), (*[4]view)(dst[done:done+4])
+		a, b, c, d := uint(from[0]), uint(from[1]), uint(from[2]), uint(from[3])
+		if a >= size || b >= size || c >= size || d >= size {
 			return false
 		}
-		dst[i] = table[index]
+		*to[0].bytes() = *table[a].bytes()
+		*to[1].bytes() = *table[b].bytes()
+		*to[2].bytes() = *table[c].bytes()
+		*to[3].bytes() = *table[d].bytes()
+	}
+	for i := done; i < len(dst); i++ {
+		if uint(indices[i]) >= size {
+			return false
+		}
+		dst[i] = table[indices[i]]
 	}
 	return true
 }
@@ -79,13 +99,14 @@ func gather(dst, table []view, indices []uint32, prefetch bool) bool {
 // intersectValidity clears bit i of valid where value indices[i] is null.
 // The indices must be in range.
 func intersectValidity(valid []byte, indices []uint32, values bitmap) {
-	for first := intersectValidityVector(valid, indices, values); first < len(indices); first += 8 {
-		var present byte
-		for i, index := range indices[first:min(first+8, len(indices))] {
-			bit := index + values.shift
-			present |= values.bits[bit>>3] >> (bit & 7) & 1 << (i & 7)
-		}
-		valid[first/8] &= present
+	first := intersectValidityVector(valid, indices, values)
+	for ; first+8 <= len(indices); first += 8 {
+		at := (*[8]uint32)(indices[first : first+8])
+		valid[first/8] &= values.bit(at[0]) | values.bit(at[1])<<1 | values.bit(at[2])<<2 | values.bit(at[3])<<3 |
+			values.bit(at[4])<<4 | values.bit(at[5])<<5 | values.bit(at[6])<<6 | values.bit(at[7])<<7
+	}
+	for i := first; i < len(indices); i++ {
+		valid[i>>3] &^= (values.bit(indices[i]) ^ 1) << (i & 7)
 	}
 }
 
@@ -116,37 +137,72 @@ func fetchSpansFrom[T uint32 | uint64](starts, ends, indices []uint32, offsets [
 // a null. It reports whether every span, null or not, lies within text, which
 // is data buffer 0.
 func buildViews(dst []view, starts, ends []uint32, valid, text []byte) bool {
-	starts, ends = starts[:len(dst)], ends[:len(dst)]
-	for i := buildViewsVector(dst, starts, ends, valid, text); i < len(dst); i++ {
-		start, end := uint(starts[i]), uint(ends[i])
-		if start > end || end > uint(len(text)) {
+	done := buildViewsVector(dst, starts, ends, valid, text)
+	for i := done; i < len(dst); i++ {
+		if i += buildViewsByWord(dst[i:], starts[i:], ends[i:], text); i == len(dst) {
+			break
+		}
+		if starts[i] > ends[i] || uint(ends[i]) > uint(len(text)) {
 			return false
 		}
-		if valid != nil {
-			end = start + (end-start)&uint(validMask(valid, i))
-		}
-		if start+inlineBytes > uint(len(text)) {
-			dst[i] = newView(text[start:end], 0, uint32(start))
-			continue
-		}
-		// Lengths are unpredictable, so load the most and mask off the excess.
-		bytes, mask, v := (*[inlineBytes]byte)(text[start:]), &viewMasks[min(end-start, inlineBytes+1)], &dst[i]
-		v.length = uint32(end - start)
-		v.prefix = binary.NativeEndian.Uint32(bytes[0:]) & mask.prefix
-		v.buffer = binary.NativeEndian.Uint32(bytes[4:]) & mask.buffer
-		v.offset = binary.NativeEndian.Uint32(bytes[8:])&mask.offset | uint32(start)&mask.length
+		dst[i] = newView(text[starts[i]:ends[i]], 0, starts[i])
+	}
+	if valid != nil {
+		zeroNulls(dst[done:], valid[done/8:])
 	}
 	return true
 }
 
-// viewMasks has, for each inline length and then for longer values, the bits of
-// a view that are the value's own bytes. The length word serves as the mask of
-// the offset.
-var viewMasks = func() (masks [inlineBytes + 2]view) {
-	for length := range masks {
-		masks[length] = newView(allValid[:length], 0, 0)
-		masks[length].length = 0
+// buildViewsByWord returns how many views it wrote before a span that is bad, or
+// too near the end of text to load. It makes no calls, which would spill its
+// registers.
+func buildViewsByWord(dst []view, starts, ends []uint32, text []byte) int {
+	starts, ends = starts[:len(dst)], ends[:len(dst)]
+	order, size := binary.NativeEndian, int64(len(text))
+	for i := range dst {
+		start, end := int64(starts[i]), int64(ends[i])
+		length := end - start
+		if length < 0 || end > size || start > size-inlineBytes {
+			return i
+		}
+		// Lengths are unpredictable, so load the most and mask off the excess. The
+		// compiler would make min a branch here, because it feeds an address.
+		excess := length - (inlineBytes + 1)
+		shape := &viewShapes[(inlineBytes+1+excess&(excess>>63))&15]
+		bytes, v := (*[inlineBytes]byte)(text[start:start+inlineBytes]), &dst[i]
+		v.length = uint32(length)
+		v.prefix = order.Uint32(bytes[:]) & shape.prefixMask
+		order.PutUint64(v.bytes()[8:], order.Uint64(bytes[4:])&shape.restMask|uint64(start)*shape.offsetUnit)
 	}
-	masks[inlineBytes+1].length = math.MaxUint32
-	return masks
+	return len(dst)
+}
+
+// viewShape says how to make a view of a given length, in either byte order.
+type viewShape struct {
+	prefixMask uint32
+	restMask   uint64 // the value's own bytes among the view's last eight
+	offsetUnit uint64 // those eight bytes for an offset of 1, or zero if inline
+}
+
+// viewShapes is indexed by length. Every length above inlineBytes has one shape.
+var viewShapes = func() (shapes [16]viewShape) {
+	for length := range shapes {
+		atZero, atOne := newView(allValid[:length], 0, 0), newView(allValid[:length], 0, 1)
+		mask := binary.NativeEndian.Uint64(atZero.bytes()[8:])
+		shapes[length] = viewShape{atZero.prefix, mask, binary.NativeEndian.Uint64(atOne.bytes()[8:]) - mask}
+	}
+	return shapes
 }()
+
+// zeroNulls visits only the nulls, so it mispredicts once a word and not once a null.
+func zeroNulls(views []view, valid []byte) {
+	for first := 0; first < len(views); first += wordBits {
+		for nulls := ^firstWord(valid[first/8:]); nulls != 0; nulls &= nulls - 1 {
+			i := first + bits.TrailingZeros64(nulls)
+			if i >= len(views) {
+				return
+			}
+			views[i] = view{}
+		}
+	}
+}

@@ -13,6 +13,9 @@ const (
 	// cachedRows is the most rows whose result, of 4 MiB, is likely to be in a
 	// cache. Prefetching slows the writing of one that is.
 	cachedRows = 1 << 18
+	// gatherRows is the block of the gather, which needs less scratch per row
+	// than the loops that build views.
+	gatherRows = 4 * blockRows
 	// stretchRows bounds a call to assembly, which the scheduler cannot interrupt.
 	stretchRows = 32 * blockRows
 )
@@ -24,13 +27,13 @@ func (c *caster) unpack(mem memory.Allocator, result column) error {
 	entries := int(c.reach) + 1
 	viewBytes := entries * arrow.ViewHeaderSizeBytes
 	storage := c.scratch.table[:]
-	if size := viewBytes + max(bitmapBytes(entries), wordBytes); size <= len(storage) {
+	if size := viewBytes + bitmapBytes(entries); size <= len(storage) {
 		storage = storage[:size]
 	} else {
 		storage = alloc.Bytes(mem, size)
 		defer mem.Free(storage)
 	}
-	table := reinterpret[view](storage[:viewBytes])
+	table := reinterpret[view](storage[:cap(storage)])[:entries] // spare capacity allows wider loads
 	table[c.reach] = view{}
 
 	unpacked := column{views: table[:c.reach]}
@@ -46,12 +49,12 @@ func (c *caster) unpack(mem memory.Allocator, result column) error {
 	if unpacked.nulls() > 0 {
 		validity.bits = unpacked.valid
 	}
-	first := 0
+	rows := gatherRows
 	if c.keys.areIndices() && !validity.present() {
-		first = c.gatherStretches(result.views, unpacked.views)
+		rows = stretchRows // with one loop, nothing has to stay in the cache for the next
 	}
-	for ; first < len(result.views); first += blockRows {
-		block := result.block(first)
+	for first := 0; first < len(result.views); first += rows {
+		block := result.block(first, rows)
 		if !c.gatherBlock(block, first, table, validity) {
 			if err := c.castRowwise(block, first); err != nil {
 				return err
@@ -65,7 +68,7 @@ func (c *caster) unpack(mem memory.Allocator, result column) error {
 // free of errors.
 func (c *caster) unpackValues(unpacked column) bool {
 	for first := 0; first < len(unpacked.views); first += blockRows {
-		block := unpacked.block(first)
+		block := unpacked.block(first, blockRows)
 		if c.unpackBlock(block, first) {
 			continue
 		}
@@ -97,29 +100,19 @@ func (c *caster) unpackBlock(block column, firstValue int) bool {
 		(!c.checkUTF8 || c.screenUTF8(block, bounds[:n], countValidRun(bounds, text)))
 }
 
-// gatherStretches serves casts that need no loop but the gather, and so no
-// blocks. It returns how many rows precede the first stretch with a bad key.
-func (c *caster) gatherStretches(views, table []view) int {
-	indices := reinterpret[uint32](c.keys.bytes)
-	for first := 0; first < len(views); first += stretchRows {
-		end := min(first+stretchRows, len(views))
-		if !gather(views[first:end], table, indices[first:end], len(views) > cachedRows) {
-			return first
-		}
-	}
-	return len(views)
-}
-
 // gatherBlock copies the block's views from the table, and reports whether
 // every key was within reach.
 func (c *caster) gatherBlock(block column, firstRow int, table []view, validity bitmap) bool {
 	keys := c.keys.from(firstRow)
-	indices := c.scratch.indices[:len(block.views)]
+	var indices []uint32
 	if c.keys.areIndices() {
 		// These keys serve as they are, but must not reach the view for nulls.
-		indices, table = reinterpret[uint32](keys.bytes)[:len(indices)], table[:c.reach]
-	} else if !narrow(indices, keys, block.valid, c.reach, c.reach) {
-		return false
+		indices, table = reinterpret[uint32](keys.bytes)[:len(block.views)], table[:c.reach]
+	} else {
+		indices = c.scratch.indices[:len(block.views)]
+		if !narrow(indices, keys, block.valid, c.reach, c.reach) {
+			return false
+		}
 	}
 	if !gather(block.views, table, indices, c.keys.count > cachedRows) {
 		return false

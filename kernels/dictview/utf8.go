@@ -56,7 +56,7 @@ func countValidUTF8(starts []uint32, views []view, text []byte) int {
 			return i
 		}
 		rest, length := text[starts[i]:], views[i].length
-		if !isShortASCII(rest, length) && !utf8.Valid(rest[:length]) {
+		if !isShortASCII(rest, length) && (length <= chunkBytes || !isASCII(rest[:length])) && !utf8.Valid(rest[:length]) {
 			return i
 		}
 	}

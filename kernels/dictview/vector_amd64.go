@@ -2,7 +2,10 @@
 
 package dictview
 
-import "golang.org/x/sys/cpu"
+import (
+	"github.com/klauspost/cpuid/v2"
+	"golang.org/x/sys/cpu"
+)
 
 // instructionSet is what the loops may use. Each includes those before it.
 type instructionSet int
@@ -11,24 +14,29 @@ const (
 	portable instructionSet = iota
 	avx2
 	avx512
+	// avx512Shuffles is AVX-512 on a CPU that shuffles faster than it loads.
+	avx512Shuffles
 )
 
 // instructions is a variable so that tests can compare the forms of each loop.
 var instructions = bestInstructions()
 
 func bestInstructions() instructionSet {
+	const zen5 = 0x1A // four 64-byte shuffles a cycle, where Intel's cores do one
 	switch x86 := &cpu.X86; {
 	case !x86.HasAVX2 || !x86.HasBMI2:
 		return portable
 	// VBMI2 is not used. It rules out the early CPUs that AVX-512 slows down.
-	case x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512VBMI2:
-		return avx512
+	case !x86.HasAVX512F || !x86.HasAVX512BW || !x86.HasAVX512VBMI || !x86.HasAVX512VBMI2:
+		return avx2
+	case cpuid.CPU.VendorID == cpuid.AMD && cpuid.CPU.Family >= zen5:
+		return avx512Shuffles
 	}
-	return avx2
+	return avx512
 }
 
 // useAVX512 leaves blocks that are too short for sixteen rows at a time to AVX2.
-func useAVX512(rows int) bool { return instructions == avx512 && rows >= 16 }
+func useAVX512(rows int) bool { return instructions >= avx512 && rows >= 16 }
 
 // Each function here returns how many leading rows it did. The assembly trusts
 // the lengths of its arguments, so they are resliced, which checks them.
@@ -49,20 +57,37 @@ func gatherVector(dst, table []view, indices []uint32, prefetch bool) int {
 		return 0
 	}
 	indices = indices[:len(dst)]
-	if instructions == avx512 {
-		return gatherAVX512(dst, table, indices, prefetch)
+	if instructions == avx2 {
+		return gatherAVX2(dst, table, indices)
 	}
-	return gatherAVX2(dst, table, indices)
+	done := 0
+	if !prefetch && usePlanes(len(dst), table) {
+		if done = gatherPlanesAVX512(dst, table, indices); done == len(dst) {
+			return done
+		}
+	}
+	return done + gatherAVX512(dst[done:], table, indices[done:], prefetch)
+}
+
+// usePlanes reports whether the table fits byte planes, and there are enough
+// rows to pay for making them.
+func usePlanes(rows int, table []view) bool {
+	const planeBytes = 128
+	return instructions == avx512Shuffles && rows >= blockRows && len(table) <= planeBytes && cap(table) >= planeBytes
 }
 
 func intersectValidityVector(valid []byte, indices []uint32, values bitmap) int {
-	const twoRegisters = 128
+	const oneAVX2Register, twoAVX512Registers = 32, 128
 	valid = valid[:len(indices)/8]
-	if useAVX512(len(indices)) && len(values.bits) <= twoRegisters {
-		return intersectValidityAVX512(valid, indices, values.bits, values.shift)
-	}
-	if instructions == portable || len(values.bits) < wordBytes {
+	switch {
+	case instructions == portable:
 		return 0
+	case useAVX512(len(indices)) && len(values.bits) <= twoAVX512Registers:
+		return intersectValidityAVX512(valid, indices, values.bits, values.shift)
+	case len(values.bits) <= oneAVX2Register:
+		var padded [oneAVX2Register]byte
+		copy(padded[:], values.bits)
+		return intersectValidityAVX2(valid, indices, padded[:], values.shift)
 	}
 	return intersectValidityAVX2(valid, indices, values.bits, values.shift)
 }
@@ -132,6 +157,9 @@ func narrowAVX512(dst []uint32, src []byte, width int, valid []byte, limit, fill
 
 //go:noescape
 func gatherAVX512(dst, table []view, indices []uint32, prefetch bool) int
+
+//go:noescape
+func gatherPlanesAVX512(dst, table []view, indices []uint32) int
 
 //go:noescape
 func intersectValidityAVX512(valid []byte, indices []uint32, bits []byte, shift uint32) int

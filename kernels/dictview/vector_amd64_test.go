@@ -15,7 +15,7 @@ func forEachForm(f func(name string)) {
 	best := instructions
 	defer func() { instructions = best }()
 	for ; instructions >= portable; instructions-- {
-		f([]string{portable: "portable", avx2: "avx2", avx512: "avx512"}[instructions])
+		f([]string{portable: "portable", avx2: "avx2", avx512: "avx512", avx512Shuffles: "avx512-shuffles"}[instructions])
 	}
 }
 
@@ -40,13 +40,14 @@ func testWholeBlocks(t *testing.T) {
 				t.Fatal(err)
 			}
 			var s scratch
+			indices := s.indices[:blockRows]
 			views, valid, text := make([]view, blockRows), c.keys.validity.bits, c.values.head
 			padded := append(text, make([]byte, 32)...) //nolint:gocritic // a copy with room for the last loads
 			for loop, done := range []int{
-				narrowVector(s.indices[:], c.keys.integers, valid, c.reach, 0),
-				gatherVector(views, make([]view, c.reach), s.indices[:], nulls > 0),
-				intersectValidityVector(make([]byte, blockRows/8), s.indices[:], c.values.validity),
-				fetchSpansVector(s.starts[:], s.ends[:], s.indices[:], c.values.offsets, text),
+				narrowVector(indices, c.keys.integers, valid, c.reach, 0),
+				gatherVector(views, make([]view, c.reach, 128), indices, nulls > 0),
+				intersectValidityVector(make([]byte, blockRows/8), indices, c.values.validity),
+				fetchSpansVector(s.starts[:], s.ends[:], indices, c.values.offsets, text),
 				buildViewsVector(views, s.starts[:], s.ends[:], valid, text),
 				countValidUTF8Vector(s.starts[:blockRows], views, padded),
 			} {
