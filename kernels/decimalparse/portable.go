@@ -30,17 +30,17 @@ func parsePortable(n *uint256, s string, to target) fault {
 	// A sign is read as a leading zero, so that no load has to wait for it.
 	first := text.inside(0) &^ word(-signBytes&0xFF)
 	point := first.leadingDigits()
-	integer := first.value(point) // wraps after wordDigits
+	integer := first.value(point) // of use only up to wordDigits
 	if len(s) >= wordBytes {
 		second := text.at(wordBytes)
 		digits := second.leadingDigits() & -(point / wordBytes)
 		integer, point = second.appendTo(integer, digits), point+digits
 		if digits == wordBytes {
 			third := text.at(2 * wordBytes)
-			digits = third.leadingDigits()
-			integer, point = third.appendTo(integer, digits), point+digits
-			if digits == wordBytes {
-				point += text.countDigits(point)
+			if digits = third.leadingDigits(); digits < wordBytes {
+				integer, point = third.appendTo(integer, digits), point+digits
+			} else {
+				point = 3*wordBytes + text.countDigits(3*wordBytes)
 			}
 		}
 	}
@@ -115,19 +115,26 @@ func roundedDigits(text words, point, whole, fraction, kept int) (magnitude uint
 	firstDropped := text.at(point + kept + oneIf(kept >= 0)).byteAt(0)
 	roundUp := roundingOf(firstDropped) & -uint64(oneIf(kept < fraction))
 
-	var gathered, lost uint64 // gathered has the digits not yet folded into magnitude
-	count := 0
-	for next, left, after := point-whole, whole+min(kept, 0), kept; ; next, left, after = point+1, after, 0 {
+	var (
+		gathered uint64 // the digits not yet folded into magnitude
+		count    int    // how many they are
+	)
+	fold := func() {
+		var lost uint64
+		magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered)
+		gathered, count, overflow = 0, 0, overflow|lost
+	}
+	// One turn for the digits before the point, and one for any after it.
+	next, left := point-whole, whole+min(kept, 0)
+	for {
 		for ; left >= 2*wordBytes; next, left = next+2*wordBytes, left-2*wordBytes {
 			if count > 0 {
-				magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered)
-				overflow |= lost
+				fold()
 			}
 			gathered, count = text.inside(next).eightDigits()*1e8+text.inside(next+wordBytes).eightDigits(), 2*wordBytes
 		}
 		if count+left > wordDigits {
-			magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered)
-			gathered, count, overflow = 0, 0, overflow|lost
+			fold()
 		}
 		count += left
 		if left > wordBytes {
@@ -135,12 +142,14 @@ func roundedDigits(text words, point, whole, fraction, kept int) (magnitude uint
 			next, left = next+wordBytes, left-wordBytes
 		}
 		gathered = text.at(next).appendTo(gathered, left)
-		if after <= 0 {
+		if kept <= 0 || next > point {
 			break
 		}
+		next, left = point+1, kept
 	}
-	magnitude, lost = magnitude.mulAdd(wordPowers[count], gathered+roundUp)
-	return magnitude, overflow | lost
+	gathered += roundUp
+	fold()
+	return magnitude, overflow
 }
 
 // readExponent reads all of s, which is not empty, as an exponent with its e.

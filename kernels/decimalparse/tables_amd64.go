@@ -44,6 +44,8 @@ type vectorTables struct {
 // tables is on the heap, where an object of its size starts on a cache line.
 var tables = newVectorTables()
 
+var _ = tables // linters cannot see that the assembly reads it
+
 func newVectorTables() *vectorTables {
 	t := &vectorTables{
 		zeroChar: repeated('0'), pointChar: repeated('.'), spaceChar: repeated(' '), tabChar: repeated('\t'),

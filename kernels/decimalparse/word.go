@@ -27,7 +27,7 @@ func wordsOf(s string) words { return words{unsafe.StringData(s), len(s) - wordB
 // are not touched.
 func (t words) at(i int) word {
 	beyond := i - t.last
-	beyond &^= beyond >> 63 // max(beyond, 0), for which the compiler would branch
+	beyond &^= beyond >> (bits.UintSize - 1) // max(beyond, 0), for which the compiler would branch
 	return word(t.load(i-beyond)>>(8*uint(beyond))) ^ '0'*everyByte
 }
 
