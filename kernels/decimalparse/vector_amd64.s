@@ -399,22 +399,22 @@ zero:
 
 // func parseAVX2(n *uint256, s string, precision, scale int32) verdict
 TEXT ·parseAVX2(SB), NOSPLIT, $0-33
-	MOVQ ·tables(SB), TABLES
-	MOVQ s_base+8(FP), TEXT_START
-	MOVQ s_len+16(FP), LENGTH
+	MOVQ    ·tables(SB), TABLES
+	MOVQ    s_base+8(FP), TEXT_START
+	MOVQ    s_len+16(FP), LENGTH
 	MOVLQSX scale+28(FP), SHIFT
-	MOVL precision+24(FP), AX
-	IMULL $uint256__size, AX
-	LEAQ ·powersOfTen(SB), LIMIT
-	ADDQ AX, LIMIT
-	LEAQ (TEXT_START)(LENGTH*1), BUFFER_END
-	CALL number<>(SB)
-	MOVQ n+0(FP), DI
-	MOVQ R12, uint256_w0(DI)
-	MOVQ R13, uint256_w1(DI)
-	MOVQ R14, uint256_w2(DI)
-	MOVQ R15, uint256_w3(DI)
-	MOVB AX, ret+32(FP)
+	MOVL    precision+24(FP), AX
+	IMULL   $uint256__size, AX
+	LEAQ    ·powersOfTen(SB), LIMIT
+	ADDQ    AX, LIMIT
+	LEAQ    (TEXT_START)(LENGTH*1), BUFFER_END
+	CALL    number<>(SB)
+	MOVQ    n+0(FP), DI
+	MOVQ    R12, uint256_w0(DI)
+	MOVQ    R13, uint256_w1(DI)
+	MOVQ    R14, uint256_w2(DI)
+	MOVQ    R15, uint256_w3(DI)
+	MOVB    AX, ret+32(FP)
 	VZEROUPPER
 	RET
 
