@@ -49,10 +49,7 @@ func (c *caster) unpack(mem memory.Allocator, result column) error {
 	if unpacked.nulls() > 0 {
 		validity.bits = unpacked.valid
 	}
-	rows := gatherRows
-	if c.keys.areIndices() && !validity.present() {
-		rows = stretchRows // with one loop, nothing has to stay in the cache for the next
-	}
+	rows := c.gatherBlockRows(validity)
 	for first := 0; first < len(result.views); first += rows {
 		block := result.block(first, rows)
 		if !c.gatherBlock(block, first, table, validity) {
@@ -98,6 +95,16 @@ func (c *caster) unpackBlock(block column, firstValue int) bool {
 	text := c.values.head
 	return buildViews(block.views, bounds[:n], bounds[1:], block.valid, text) &&
 		(!c.checkUTF8 || c.screenUTF8(block, bounds[:n], countValidRun(bounds, text)))
+}
+
+func (c *caster) gatherBlockRows(validity bitmap) int {
+	switch {
+	case c.keys.areIndices() && !validity.present():
+		return stretchRows // with one loop, nothing has to stay in the cache for the next
+	case c.keys.count > cachedRows:
+		return blockRows // the stores drain to memory during a short pause, and idle in a long one
+	}
+	return gatherRows
 }
 
 // gatherBlock copies the block's views from the table, and reports whether

@@ -14,23 +14,24 @@ const (
 	portable instructionSet = iota
 	avx2
 	avx512
-	// avx512Shuffles is AVX-512 on a CPU that shuffles faster than it loads.
-	avx512Shuffles
+	// avx512Zen5 is AVX-512 tuned for Zen 5 and later. They shuffle 64 bytes faster
+	// than they load 16, and prefetching an output only slows them.
+	avx512Zen5
 )
 
 // instructions is a variable so that tests can compare the forms of each loop.
 var instructions = bestInstructions()
 
 func bestInstructions() instructionSet {
-	const zen5 = 0x1A // four 64-byte shuffles a cycle, where Intel's cores do one
+	const zen5Family = 0x1A
 	switch x86 := &cpu.X86; {
 	case !x86.HasAVX2 || !x86.HasBMI2:
 		return portable
 	// VBMI2 is not used. It rules out the early CPUs that AVX-512 slows down.
 	case !x86.HasAVX512F || !x86.HasAVX512BW || !x86.HasAVX512VBMI || !x86.HasAVX512VBMI2:
 		return avx2
-	case cpuid.CPU.VendorID == cpuid.AMD && cpuid.CPU.Family >= zen5:
-		return avx512Shuffles
+	case cpuid.CPU.VendorID == cpuid.AMD && cpuid.CPU.Family >= zen5Family:
+		return avx512Zen5
 	}
 	return avx512
 }
@@ -61,19 +62,19 @@ func gatherVector(dst, table []view, indices []uint32, prefetch bool) int {
 		return gatherAVX2(dst, table, indices)
 	}
 	done := 0
-	if !prefetch && usePlanes(len(dst), table) {
+	if usePlanes(len(dst), table) {
 		if done = gatherPlanesAVX512(dst, table, indices); done == len(dst) {
 			return done
 		}
 	}
-	return done + gatherAVX512(dst[done:], table, indices[done:], prefetch)
+	return done + gatherAVX512(dst[done:], table, indices[done:], prefetch && instructions != avx512Zen5)
 }
 
 // usePlanes reports whether the table fits byte planes, and there are enough
 // rows to pay for making them.
 func usePlanes(rows int, table []view) bool {
 	const planeBytes = 128
-	return instructions == avx512Shuffles && rows >= blockRows && len(table) <= planeBytes && cap(table) >= planeBytes
+	return instructions == avx512Zen5 && rows >= blockRows && len(table) <= planeBytes && cap(table) >= planeBytes
 }
 
 func intersectValidityVector(valid []byte, indices []uint32, values bitmap) int {

@@ -15,7 +15,7 @@ func forEachForm(f func(name string)) {
 	best := instructions
 	defer func() { instructions = best }()
 	for ; instructions >= portable; instructions-- {
-		f([]string{portable: "portable", avx2: "avx2", avx512: "avx512", avx512Shuffles: "avx512-shuffles"}[instructions])
+		f([]string{portable: "portable", avx2: "avx2", avx512: "avx512", avx512Zen5: "avx512-zen5"}[instructions])
 	}
 }
 
@@ -45,6 +45,7 @@ func testWholeBlocks(t *testing.T) {
 			padded := append(text, make([]byte, 32)...) //nolint:gocritic // a copy with room for the last loads
 			for loop, done := range []int{
 				narrowVector(indices, c.keys.integers, valid, c.reach, 0),
+				gatherVector(views, make([]view, c.reach), indices, nulls > 0),
 				gatherVector(views, make([]view, c.reach, 128), indices, nulls > 0),
 				intersectValidityVector(make([]byte, blockRows/8), indices, c.values.validity),
 				fetchSpansVector(s.starts[:], s.ends[:], indices, c.values.offsets, text),
