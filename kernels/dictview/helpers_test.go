@@ -43,7 +43,7 @@ func newValues(valueType arrow.DataType, values ...string) arrow.Array {
 // newDict makes keys from a JSON list. It checks nothing.
 func newDict(t testing.TB, keyType arrow.DataType, keys string, values arrow.Array) *array.Dictionary {
 	t.Helper()
-	indices, _, err := array.FromJSON(memory.DefaultAllocator, keyType, strings.NewReader(keys), array.WithUseNumber())
+	indices, _, err := array.FromJSON(memory.DefaultAllocator, keyType, strings.NewReader(keys))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func (c *caster) castValue(block column, i, index int) error {
 		return nil
 	}
 	start, end := c.values.span(index)
-	buffer, w := c.values.windowOf(index)
+	buffer, w := c.values.windowOf(index, end)
 	if start > end || start < w.start || end > w.end {
 		return c.values.misfitError(index)
 	}

@@ -45,10 +45,11 @@ func (v *values) divide(whole *memory.Buffer) {
 	v.head = v.buffers[0].Bytes()
 }
 
-// windowOf returns the data buffer that should hold value i, and its bounds.
-func (v *values) windowOf(i int) (buffer int, w window) {
-	if v.windows == nil {
-		return 0, window{end: uint64(len(v.bytes))}
+// windowOf returns the data buffer that should hold value i, which stops at end,
+// and its bounds. Like the block loops, it takes the first whenever that will do.
+func (v *values) windowOf(i int, end uint64) (buffer int, w window) {
+	if headEnd := uint64(len(v.head)); v.windows == nil || end <= headEnd {
+		return 0, window{end: headEnd}
 	}
 	buffer = sort.Search(len(v.windows), func(w int) bool { return v.windows[w].firstValue > i }) - 1
 	return buffer, v.windows[buffer]

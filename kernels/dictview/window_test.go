@@ -82,6 +82,15 @@ func TestValueOver2GiBIsAnErrorOnlyWhenReferredTo(t *testing.T) {
 	}
 }
 
+// The block loops accept any span within the first window, whichever value it is.
+func TestOffsetsThatTurnBackDoNotDependOnTheirNeighbours(t *testing.T) {
+	values := hugeValues(t, 20, math.MaxInt32, 20, 20, 20, 20)
+	copy(values.ValueOffsets()[5:], []int64{0, 20})
+	for _, keys := range []string{"[5]", "[5, 1]"} {
+		requireSameMemory(t, newDict(t, int32Keys, keys, values))
+	}
+}
+
 func TestWindowsAreReleased(t *testing.T) {
 	values := hugeValues(t, 1<<30, 1<<30, 20)
 	owner := memory.NewCheckedAllocator(memory.NewGoAllocator())
