@@ -27,6 +27,8 @@ type plan struct {
 	startUp, pass time.Duration
 	// coldness is the part of startUp that the first pass pays.
 	coldness time.Duration
+	// allocates reports a variant that would pay for the pages of a fresh heap.
+	allocates bool
 	// collection is the time between garbage collections of a variant that
 	// allocates enough for them to count.
 	collection time.Duration
@@ -61,7 +63,6 @@ func (r *Runner) probe(ctx context.Context, c *Cell, share time.Duration) (plan,
 
 // probeCPUs returns all CPUs for code that keeps more than one busy, and else 1.
 func (r *Runner) probeCPUs(ctx context.Context, c *Cell, l Layout) (int, error) {
-	const length, tries, busy = 3 * time.Millisecond, 2, 1.2
 	if r.CPUs == 1 {
 		return 1, nil
 	}
@@ -74,26 +75,38 @@ func (r *Runner) probeCPUs(ctx context.Context, c *Cell, l Layout) (int, error) 
 	if err != nil {
 		return 0, err
 	}
-	turns, err := pacer.turns(length)
-	if err != nil {
-		return 0, err
+	// In a short turn the runtime's own threads can pass for the subject's, so a
+	// long one must agree.
+	for _, length := range []time.Duration{3 * time.Millisecond, 30 * time.Millisecond} {
+		if busy, err := pacer.keepsCPUsBusy(length); err != nil || !busy {
+			return 1, err
+		}
 	}
-	for v, m := range t {
+	return r.CPUs, nil
+}
+
+func (p *pacer) keepsCPUsBusy(length time.Duration) (bool, error) {
+	const tries, busy = 3, 1.2
+	turns, err := p.turns(length)
+	if err != nil {
+		return false, err
+	}
+	for v, m := range p.team {
 		turns[v].Inspect = true
 		for range tries {
 			timing, err := m.take(turns[v])
 			if err != nil {
-				return 0, err
+				return false, err
 			}
 			if timing.Parallel || timing.CPUNS-timing.CollectorNS > busy*timing.WallNS {
-				return r.CPUs, nil
+				return true, nil
 			}
 			if timing.WallNS > float64(4*length) {
 				break
 			}
 		}
 	}
-	return 1, nil
+	return false, nil
 }
 
 func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error {
@@ -142,14 +155,17 @@ func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error
 
 // timeCollections works out how often a variant makes the collector run.
 func (p *plan) timeCollections(m member, t worker.Timing) error {
-	// Below this many bytes per nanosecond, collecting is well under 1% of the time.
-	const slowAllocation = 0.01
+	// Below this many bytes per nanosecond, memory costs well under 1% of the time.
+	const slowAllocation, negligible = 0.005, 0.005
 	rate := t.AllocBytes / t.WallNS
 	if rate < slowAllocation || t.WallNS > float64(wholeRun/4) {
 		return nil
 	}
+	p.allocates = true
 	heap, err := m.take(worker.Turn{N: 1, Inspect: true})
-	p.collection = max(p.collection, time.Duration(min(heap.Headroom/rate, float64(time.Hour))))
+	if interval := heap.Headroom / rate; heap.CollectionNS > negligible*interval {
+		p.collection = max(p.collection, time.Duration(interval))
+	}
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/abbench/abbench/results"
@@ -30,8 +31,8 @@ func (v *visitor) size(share time.Duration) {
 	// or that end before a variant has paid for its garbage.
 	length = max(length, min(v.startUp, room(10)), min((collections+1)*v.collection*variants, room(fewestReplicates)))
 
-	// A fresh heap faults its pages in until the first collection or so.
-	v.warmUps = 1 + int(min(v.collection*variants*3/2, length/4)/v.pass)
+	// The heap finds its size over the first collections.
+	v.warmUps = 1 + int(min(v.collection*variants, length/8)/v.pass)
 	v.passes = max(2, (int(length/v.pass)-v.warmUps)&^1)
 	if v.pass > wholeRun/4 && 3*v.pass > length {
 		// Only one pass this long may fit, and most need no warming up.
@@ -41,8 +42,9 @@ func (v *visitor) size(share time.Duration) {
 		}
 	}
 	v.cost = (v.startUp + time.Duration(v.warmUps+v.passes)*v.pass) * offsets
-	if time.Duration(v.passes)*v.pass < v.collection*variants {
-		v.Notes = append(v.Notes, "A replicate is too short to span a garbage collection, so allocation may be mispriced: raise --budget.")
+	// A collection that falls in few replicates is set aside with the outliers.
+	if 4*time.Duration(v.passes)*v.pass < v.collection*variants {
+		v.Notes = append(v.Notes, "Few replicates are long enough to meet a garbage collection, so allocation may be underpriced: raise --budget.")
 	}
 }
 
@@ -64,6 +66,13 @@ func (r *Runner) visit(ctx context.Context, v *visitor) error {
 		v.cost = r.Now().Sub(start)
 	}()
 
+	if v.allocates && v.warmUps > 0 {
+		// All start at one point of the collector's cycle, so that equal code pays alike.
+		aging := slices.Repeat([]worker.Turn{{N: 1, Age: 1 - r.random().Float64()}}, len(v.turns))
+		if _, err := r.alternate(t, aging, 1, nil); err != nil {
+			return err
+		}
+	}
 	if _, err := r.alternate(t, v.turns, v.warmUps, nil); err != nil {
 		return err
 	}

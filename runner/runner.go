@@ -81,6 +81,8 @@ type Budget struct {
 	Total time.Duration
 	// Firm refuses work that does not fit, where otherwise Total would stretch.
 	Firm bool
+	// Spare is time meant for later work, which is taken rather than refuse.
+	Spare time.Duration
 }
 
 // A BudgetError reports a budget that is too small for its cells.

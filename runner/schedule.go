@@ -103,8 +103,8 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*
 		need += fewestReplicates * v.cost
 	}
 	// The costs are estimates, so only a clear excess is refused.
-	if budget.Firm && need > budget.Total*3/2 {
-		return nil, &BudgetError{len(cells), budget.Total, need}
+	if all := budget.Total + budget.Spare; budget.Firm && need > all*3/2 {
+		return nil, &BudgetError{len(cells), all, need}
 	}
 	return visitors, nil
 }

@@ -1,6 +1,7 @@
 package shapes
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -21,8 +22,12 @@ var suffixes = map[string]*big.Rat{
 func parseExact(text string) (*big.Rat, error) {
 	m := numberSyntax.FindStringSubmatch(strings.TrimSpace(text))
 	if m != nil {
-		if x, ok := new(big.Rat).SetString(strings.ReplaceAll(m[1], "_", "")); ok {
-			return x.Mul(x, suffixes[strings.ToLower(m[2])]), nil
+		// Read as one fraction, "1/010" would be octal.
+		above, below, _ := strings.Cut(strings.ReplaceAll(m[1], "_", ""), "/")
+		x, ok := new(big.Rat).SetString(above)
+		divisor, _ := new(big.Rat).SetString(cmp.Or(below, "1")) // the pattern admits only digits
+		if ok && divisor.Sign() != 0 {
+			return x.Mul(x.Quo(x, divisor), suffixes[strings.ToLower(m[2])]), nil
 		}
 	}
 	return nil, fmt.Errorf("%q is not a number: write it like 1000, 1_000, 1k, 4Ki, 1e6, 0.25, 1/4 or 25%%", text)

@@ -71,9 +71,9 @@ func Summarize(observations []Observation) Estimate {
 		clustered += r * r
 	}
 	clusters, h := float64(len(residuals)), float64(len(kept))
-	// The caller may stop sampling when the spread happens to look small. One
-	// degree of freedom pays for that, as the simulations in the tests show.
-	if e.DF = min(clusters, h) - 2; !e.Known() {
+	// The caller may stop sampling when the spread happens to look small. A third
+	// of the degrees of freedom pays for that, as the simulations in the tests show.
+	if e.DF = (min(clusters, h) - 1) * 2 / 3; !e.Known() {
 		return e
 	}
 	clustered *= clusters / (clusters - 1) * float64(n-1) / float64(n)

@@ -134,7 +134,7 @@ func (c *calibration) measure(ctx context.Context, all []shapes.Cell, share floa
 	for _, cell := range cells {
 		cell.Fresh = fresh
 	}
-	budget := runner.Budget{Total: c.Spent() + c.until(share), Firm: c.firm}
+	budget := runner.Budget{Total: c.Spent() + c.until(share), Firm: c.firm, Spare: c.until(1) - c.until(share)}
 	c.firm = false
 	return c.Add(ctx, cells, budget)
 }

@@ -24,9 +24,3 @@ func adopt(in, out uintptr) {
 		os.Exit(2)
 	}(os.Getppid())
 }
-
-func processTime() time.Duration {
-	var u syscall.Rusage
-	must(syscall.Getrusage(syscall.RUSAGE_SELF, &u))
-	return time.Duration(u.Utime.Nano() + u.Stime.Nano())
-}

@@ -35,6 +35,9 @@ type Turn struct {
 	N int `json:"n"`
 	// Collect runs the garbage collector first, as `go test` does before a run.
 	Collect bool `json:"collect,omitempty"`
+	// Age, from above 0 to 1, first maps the heap's pages and then goes that far
+	// towards the next collection.
+	Age float64 `json:"age,omitempty"`
 	// Inspect fills in the rest of Timing, at some cost to its accuracy.
 	Inspect bool `json:"inspect,omitempty"`
 	// Profile names a file that receives a CPU profile of the turn.
@@ -53,6 +56,8 @@ type Timing struct {
 	// NS is the time on the clock, and WallNS adds untimed work such as set-up.
 	NS     float64 `json:"ns"`
 	WallNS float64 `json:"wall"`
+	// Reported marks an NS that the code gave itself, which no clock may adjust.
+	Reported bool `json:"reported,omitempty"`
 	// CPUNS is the processor time of all the process's threads during WallNS.
 	CPUNS float64 `json:"cpu,omitempty"`
 	// AllocBytes and Allocs are totals for the turn.
@@ -71,8 +76,10 @@ type Timing struct {
 
 	// CollectorNS is the part of CPUNS that the garbage collector used.
 	CollectorNS float64 `json:"collector,omitempty"`
-	// Headroom is how many bytes are allocated between two collections.
-	Headroom float64 `json:"headroom,omitempty"`
+	// Headroom is how many bytes are allocated between two collections, and
+	// CollectionNS how long one takes.
+	Headroom     float64 `json:"headroom,omitempty"`
+	CollectionNS float64 `json:"collection,omitempty"`
 }
 
 // A Sighting is one step in a listing of Go benchmarks.

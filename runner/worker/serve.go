@@ -3,11 +3,8 @@ package worker
 import (
 	"encoding/json"
 	"errors"
-	"math"
 	"os"
 	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
 	"runtime/pprof"
 	"time"
 )
@@ -38,7 +35,7 @@ func (c *Conn) Serve(s Subject) {
 			c.Send(Reply{Error: err.Error()})
 			continue
 		}
-		if !req.Turn.Collect && timing.NS < 2*timing.WallNS {
+		if !req.Turn.Collect && !timing.Reported {
 			// Background work that fell due while the worker waited is this
 			// variant's cost, in the proportion that its clock runs.
 			timing.NS += float64(c.requests.backlog) * timing.NS / timing.WallNS
@@ -48,6 +45,9 @@ func (c *Conn) Serve(s Subject) {
 }
 
 func (s Subject) turn(t Turn) (Timing, error) {
+	if t.Age > 0 {
+		age(t.Age)
+	}
 	if t.Collect {
 		runtime.GC()
 	}
@@ -61,10 +61,18 @@ func (s Subject) turn(t Turn) (Timing, error) {
 }
 
 func (s Subject) clock(n int) (Timing, error) {
-	cpu, start := processTime(), time.Now()
+	stretch, cpu, start := currentStretch(), processTime(), time.Now()
 	timing, err := s.Run(n)
 	timing.WallNS = float64(time.Since(start))
 	timing.CPUNS = float64(processTime() - cpu)
+	if timing.CPUNS < timing.WallNS && stretch.unbroken() {
+		// Another program had the processor for a while. Whether that was on or off
+		// the clock is unknown, and sharing it out in proportion is right on average.
+		if !timing.Reported {
+			timing.NS *= timing.CPUNS / timing.WallNS
+		}
+		timing.WallNS = timing.CPUNS
+	}
 	return timing, err
 }
 
@@ -79,33 +87,4 @@ func (s Subject) profile(t Turn) (Timing, error) {
 	timing, err := s.clock(t.N)
 	pprof.StopCPUProfile()
 	return timing, errors.Join(err, f.Close())
-}
-
-// inspect runs a turn with the collector held back, so that CPU time beyond the
-// wall time shows the subject's own goroutines and not the collector's.
-func (s Subject) inspect(n int) (Timing, error) {
-	const allowance = 64 << 20
-	runtime.GC()
-	before := readHeap()
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(2*before.mapped) + allowance))
-
-	timing, err := s.clock(n)
-	timing.CollectorNS = readHeap().collectorNS - before.collectorNS
-	timing.Headroom = math.Max(0, before.goal-before.live)
-	return timing, err
-}
-
-type heap struct{ goal, live, mapped, collectorNS float64 }
-
-func readHeap() heap {
-	samples := []metrics.Sample{
-		{Name: "/gc/heap/goal:bytes"},
-		{Name: "/gc/heap/live:bytes"},
-		{Name: "/memory/classes/total:bytes"},
-		{Name: "/cpu/classes/gc/total:cpu-seconds"},
-	}
-	metrics.Read(samples)
-	bytes := func(i int) float64 { return float64(samples[i].Value.Uint64()) }
-	return heap{bytes(0), bytes(1), bytes(2), samples[3].Value.Float64() * 1e9}
 }

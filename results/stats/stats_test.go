@@ -1,0 +1,148 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// A noise returns the errors of one cell's replicates, one after another.
+type noise func(r *rand.Rand) func(n int) Observation
+
+func independent(draw func(r *rand.Rand) float64) noise {
+	return func(r *rand.Rand) func(int) Observation {
+		return func(int) Observation { return Observation{Value: draw(r)} }
+	}
+}
+
+var noises = map[string]noise{
+	"normal": independent((*rand.Rand).NormFloat64),
+	"heavy tails": independent(func(r *rand.Rand) float64 {
+		return r.NormFloat64() / math.Sqrt(r.ExpFloat64()) // Student's t with two degrees of freedom
+	}),
+	"outliers": independent(func(r *rand.Rand) float64 {
+		if r.IntN(10) == 0 {
+			return 30 * r.NormFloat64()
+		}
+		return r.NormFloat64()
+	}),
+	// The machine goes through calm and rough spells.
+	"drift": func(r *rand.Rand) func(int) Observation {
+		var level float64
+		return func(int) Observation {
+			level = 0.9*level + 0.4*r.NormFloat64()
+			return Observation{Value: math.Exp(level) * r.NormFloat64()}
+		}
+	},
+	// Most of the error belongs to twelve layouts that are used again and again.
+	"layouts": func(r *rand.Rand) func(int) Observation {
+		var luck [12]float64
+		for i := range luck {
+			luck[i] = r.NormFloat64()
+		}
+		return func(n int) Observation {
+			return Observation{Value: luck[n%len(luck)] + 0.3*r.NormFloat64(), Cluster: 1 + n%len(luck)}
+		}
+	},
+}
+
+const precision = 0.01
+
+// sample takes replicates as the runner does: up to most, and fewer if the cell settles.
+func sample(r *rand.Rand, of noise, truth, scale float64, most int) Estimate {
+	next := of(r)
+	var seen []Observation
+	for n := range most {
+		o := next(n)
+		o.Value = truth + scale*o.Value
+		if seen = append(seen, o); len(seen) >= SettleAfter && Need(Summarize(seen), precision) <= 1 {
+			break
+		}
+	}
+	return Summarize(seen)
+}
+
+// slack is three standard errors of a simulated rate near 5%.
+func slack(trials int) float64 { return 3 * math.Sqrt(0.05*0.95/float64(trials)) }
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	const trials, truth = 2000, 0.02
+	plans := map[string]struct {
+		scale float64
+		most  int
+	}{"six replicates": {0.01, 6}, "stops at once": {0.001, 40}, "stops midway": {0.003, 40}}
+	for name, of := range noises {
+		for planName, plan := range plans {
+			r := rand.New(rand.NewPCG(1, 2))
+			var covered float64
+			for range trials {
+				if e := sample(r, of, truth, plan.scale, plan.most); math.Abs(e.Mean-truth) <= e.HalfWidth() {
+					covered += 1.0 / trials
+				}
+			}
+			t.Logf("%s, %s: %.1f%%", name, planName, 100*covered)
+			if covered < Confidence-slack(trials) || covered > 0.995 {
+				t.Errorf("%s, %s: intervals cover the truth %.1f%% of the time", name, planName, 100*covered)
+			}
+		}
+	}
+}
+
+func TestUnchangedTablesRarelyRaiseAnAlarm(t *testing.T) {
+	const trials = 600
+	for name, of := range noises {
+		for _, cells := range []int{1, 20} {
+			r := rand.New(rand.NewPCG(3, 4))
+			var alarms float64
+			for range trials {
+				table := make([]Estimate, cells)
+				for i := range table {
+					table[i] = sample(r, of, 0, 0.05, 11)
+				}
+				// With no least change, nothing but the test itself holds alarms back.
+				if v := Judge(table, 0); slices.Contains(v, Faster) || slices.Contains(v, Slower) {
+					alarms += 1.0 / trials
+				}
+			}
+			t.Logf("%s, %d cells: %.1f%%", name, cells, 100*alarms)
+			if alarms > 1-Confidence {
+				t.Errorf("%s, %d cells: %.1f%% of tables raise a false alarm", name, cells, 100*alarms)
+			}
+		}
+	}
+}
+
+func TestJudge(t *testing.T) {
+	cases := []struct {
+		Estimate
+		want Verdict
+	}{
+		{Estimate{0.02, 0.001, 10}, Slower},
+		{Estimate{-0.02, 0.001, 10}, Faster},
+		{Estimate{0.005, 0.0001, 10}, Same},  // certain, but too small to matter
+		{Estimate{0.009, 0.001, 10}, Unsure}, // its interval crosses the margin
+		{Estimate{0.05, 0.021, 10}, Unsure},  // would pass alone, but not in a table
+		{Estimate{0, 0.02, 10}, Unsure},
+		{Estimate{Mean: 1}, Unsure},
+	}
+	var table []Estimate
+	for _, c := range cases {
+		table = append(table, c.Estimate)
+	}
+	for i, got := range Judge(table, precision) {
+		if got != cases[i].want {
+			t.Errorf("%+v: verdict %d, want %d", table[i], got, cases[i].want)
+		}
+	}
+	if got := Judge(table[4:5], precision); got[0] != Slower {
+		t.Errorf("alone, %+v has verdict %d", table[4], got[0])
+	}
+}
+
+func TestOneWildReplicateDoesNotMoveTheEstimate(t *testing.T) {
+	seen := []Observation{{Value: 0.1}, {Value: 0.1}, {Value: 0.1}, {Value: 0.1}, {Value: 0.1}, {Value: 9}}
+	if e := Summarize(seen); math.Abs(e.Mean-0.1) > 1e-12 {
+		t.Errorf("mean %v, want 0.1", e.Mean)
+	}
+}
