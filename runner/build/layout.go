@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -132,6 +133,13 @@ func (l *linker) link(ctx context.Context, path string, padSize int) (err error)
 	// The last of a repeated flag holds. Leaving out DWARF halves the time.
 	main := len(l.Args) - 1
 	args := slices.Concat(l.Args[1:main], []string{"-o", path, "-importcfg", configPath, "-w", l.Args[main]})
-	_, err = tool(ctx, l.Dir, l.Env, l.Args[0], args...)
+	if _, err := tool(ctx, l.Dir, l.Env, l.Args[0], args...); err != nil {
+		return err
+	}
+	// Without its pads, one alignment's luck would pass for the average.
+	linked, err := os.ReadFile(path)
+	if err == nil && !bytes.Contains(linked, []byte(padName(pads.used))) {
+		return errors.New("this Go release's linker drops the padding that varies code alignment: use a newer abbench")
+	}
 	return err
 }

@@ -155,16 +155,11 @@ func (c *calibration) sweep(ctx context.Context, cells []shapes.Cell) error {
 		return err
 	}
 	for _, end := range refineEnds {
-		var next []shapes.Cell
-		for _, s := range c.series() {
-			for _, x := range nextPoints(s.Curve(), c.axis, c.margin) {
-				next = append(next, at(cells[0], s.Setting, c.axis.At(x)))
-			}
-		}
+		next := refinements(c.series(), cells[0], c.axis, c.margin)
 		if len(next) == 0 || c.until(end) < time.Duration(len(next))*leastCell/2 {
 			continue
 		}
-		if err := c.measure(ctx, shapes.Distinct(next), end, false, 0, 1); err != nil {
+		if err := c.measure(ctx, next, end, false, 0, 1); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/crossover"
 	"github.com/abbench/abbench/shapes"
 )
@@ -53,6 +54,16 @@ func coarsePoints(cells []shapes.Cell, axis shapes.Axis, most int) (points []sha
 		}
 	}
 	return shapes.Distinct(points)
+}
+
+// refinements returns the cells that the next stage adds to the series.
+func refinements(series []results.Series, model shapes.Cell, axis shapes.Axis, margin float64) (cells []shapes.Cell) {
+	for _, s := range series {
+		for _, x := range nextPoints(s.Curve(), axis, margin) {
+			cells = append(cells, at(model, s.Setting, axis.At(x)))
+		}
+	}
+	return cells
 }
 
 // nextPoints returns where more points would tell most: close either side of each

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime"
 	"sync"
 	_ "unsafe" // for go:linkname
 )
@@ -19,6 +18,7 @@ var layoutPads uintptr
 type Conn struct {
 	Assignment
 
+	pads     *uintptr // only so that live code refers to layoutPads
 	requests *waiter
 	decoder  *json.Decoder
 
@@ -31,7 +31,6 @@ type Conn struct {
 var Coordinator = connect()
 
 func connect() *Conn {
-	runtime.KeepAlive(&layoutPads)
 	pipes := os.Getenv(PipesVariable)
 	if pipes == "" {
 		return nil
@@ -42,7 +41,7 @@ func connect() *Conn {
 	must(os.Unsetenv(PipesVariable))
 	adopt(in, out)
 
-	c := &Conn{requests: newWaiter(in), encoder: json.NewEncoder(os.NewFile(out, "replies"))}
+	c := &Conn{pads: &layoutPads, requests: newWaiter(in), encoder: json.NewEncoder(os.NewFile(out, "replies"))}
 	c.decoder = json.NewDecoder(c.requests)
 	must(c.decoder.Decode(&c.Assignment))
 	return c
