@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// fewestReplicates is what every cell gets, whatever the budget.
-	fewestReplicates = 6
+	// fewestReplicates is what every cell is planned for, and owedReplicates what
+	// it gets even if the budget runs out first.
+	fewestReplicates, owedReplicates = 6, 4
 	// mostReplicates keeps a record small when the budget is large.
 	mostReplicates = 200
 	// leastCellTime is less than the quickest cell can be measured in.
@@ -38,7 +39,7 @@ func (b Budget) Fit(cells int) (Budget, error) {
 // with the replicates that were complete.
 func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) error {
 	return r.Charged(func() error {
-		visitors, err := r.planAll(ctx, cells, budget)
+		visitors, err := r.planAll(ctx, cells, &budget)
 		if err != nil {
 			return err
 		}
@@ -49,7 +50,7 @@ func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) erro
 			}
 			r.random().Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 			for _, v := range due {
-				if len(v.Replicates) >= fewestReplicates && r.Spent()+v.cost > budget.Total {
+				if !r.affords(v, budget) {
 					continue
 				}
 				r.Report("round %d, %d of %d cells", round, len(due), len(cells))
@@ -65,6 +66,10 @@ func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) erro
 	})
 }
 
+func (r *Runner) affords(v *visitor, budget Budget) bool {
+	return len(v.Replicates) < owedReplicates || r.Spent()+v.cost <= budget.Total
+}
+
 // blame records err as the cell's failure, unless the whole run is ending.
 func (c *Cell) blame(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
@@ -76,7 +81,8 @@ func (c *Cell) blame(ctx context.Context, err error) error {
 	return nil
 }
 
-func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*visitor, error) {
+// planAll probes the cells, and stretches a budget that may stretch to fit them.
+func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget *Budget) ([]*visitor, error) {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(c *Cell) bool { return c.Failure != "" })
 	if len(cells) == 0 {
 		return nil, nil
@@ -102,9 +108,12 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*
 		v.size((budget.Total - r.Spent()) / time.Duration(len(visitors)))
 		need += fewestReplicates * v.cost
 	}
-	// The costs are estimates, so only a clear excess is refused.
-	if all := budget.Total + budget.Spare; budget.Firm && need > all*3/2 {
+	// Only a budget that even the owed replicates would overrun is refused.
+	if all := budget.Total + budget.Spare; budget.Firm && need > all*fewestReplicates/owedReplicates {
 		return nil, &BudgetError{len(cells), all, need}
+	}
+	if !budget.Firm {
+		budget.Total = max(budget.Total, need-budget.Spare)
 	}
 	return visitors, nil
 }
@@ -119,8 +128,7 @@ func (r *Runner) due(visitors []*visitor, budget Budget) []*visitor {
 	for _, v := range visitors {
 		n := len(v.Replicates)
 		switch {
-		case v.Failure != "" || n >= mostReplicates:
-		case n >= fewestReplicates && r.Spent()+v.cost > budget.Total:
+		case v.Failure != "" || n >= mostReplicates || !r.affords(v, budget):
 		case n < stats.SettleAfter:
 			young = append(young, v)
 		default:

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"github.com/abbench/abbench/results"
@@ -25,10 +23,6 @@ value. Without packages it calibrates the built-in Dictionary -> View cast.`,
 			parts, with, err := l.choose(calibrate.Matrix)
 			if err != nil {
 				return err
-			}
-			if !l.allowed.Firm {
-				// The points that are added need time too.
-				l.allowed.Total = max(l.allowed.Total, time.Duration(len(parts))*20*time.Second)
 			}
 			return calibrate.Run(l.cmd.Context(), l.Session, parts, calibrate.Options{Settings: with, Margin: margin.value, Budget: l.allowed})
 		}),

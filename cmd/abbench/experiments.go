@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner/suite"
 	"github.com/abbench/abbench/shapes"
 	"github.com/abbench/abbench/shapes/matrixfile"
@@ -97,8 +100,12 @@ func (l *lab) choose(preferred string) (parts []suite.Part, with suite.Settings,
 	for _, p := range parts {
 		cells = append(cells, p.Cells...)
 	}
-	if l.folder == nil {
+	switch l.Record.Kind {
+	case "": // a check, which has no budget
 		return parts, with, nil
+	case results.KindCalibrate:
+		// It measures more points than the matrix lists.
+		budget = cmp.Or(budget, time.Duration(len(parts))*30*time.Second)
 	}
 	return parts, with, errors.Join(l.checkAlong(cells), l.allow(len(cells), selection.Budget, budget))
 }

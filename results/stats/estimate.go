@@ -44,7 +44,7 @@ func Summarize(observations []Observation) Estimate {
 		values[i] = o.Value
 	}
 	slices.Sort(values)
-	cut := int(trimmed*float64(n) + 0.25)
+	cut := int(trimmed*float64(n) + 0.2)
 	kept := values[cut : n-cut]
 	e := Estimate{Mean: stat.Mean(kept, nil)}
 
