@@ -35,7 +35,7 @@ func (c *Conn) Serve(s Subject) {
 			c.Send(Reply{Error: err.Error()})
 			continue
 		}
-		if !req.Turn.Collect && !timing.Reported {
+		if c.requests.backlog > 0 && !req.Turn.Collect && !timing.Reported {
 			// Background work that fell due while the worker waited is this
 			// variant's cost, in the proportion that its clock runs.
 			timing.NS += float64(c.requests.backlog) * timing.NS / timing.WallNS
@@ -65,7 +65,7 @@ func (s Subject) clock(n int) (Timing, error) {
 	timing, err := s.Run(n)
 	timing.WallNS = float64(time.Since(start))
 	timing.CPUNS = float64(processTime() - cpu)
-	if timing.CPUNS < timing.WallNS && stretch.unbroken() {
+	if 0 < timing.CPUNS && timing.CPUNS < timing.WallNS && stretch.unbroken() {
 		// Another program had the processor for a while. Whether that was on or off
 		// the clock is unknown, and sharing it out in proportion is right on average.
 		if !timing.Reported {
