@@ -38,7 +38,7 @@ func Of[T Value](name string, values ...T) Axis {
 
 // Log returns an axis that doubles from low and ends at high.
 func Log[T int | float64](name string, low, high T) Axis {
-	if !(low > 0 && high >= low) || math.IsInf(float64(high), 0) {
+	if valid := low > 0 && high >= low; !valid || math.IsInf(float64(high), 0) {
 		panic(fmt.Sprintf("shapes: Log(%q, %v, %v) needs 0 < low <= high", name, low, high))
 	}
 	var values []T

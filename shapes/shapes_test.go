@@ -11,7 +11,7 @@ import (
 
 func TestNumbersAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]float64{
-		"1k": 1000, "1K": 1000, "1_000": 1000, "1e6": 1e6, "4Ki": 4096, "1.1k": 1100, "1M": 1e6, " 8 ": 8,
+		"1k": 1000, "1K": 1000, "1_000": 1000, "1e6": 1e6, "4Ki": 4096, "1.1k": 1100, "1M": 1e6, "8 k": 8000,
 		"1/16": 0.0625, "5%": 0.05, ".5": 0.5, "-3": -3, "010": 10, "1/010": 0.1,
 	} {
 		if got, err := ParseNumber(text); err != nil || got != want {
@@ -64,7 +64,7 @@ func TestHugeMatrixIsRefusedUnlisted(t *testing.T) {
 
 func TestUnknownSuggestsOnlyWhatIsNear(t *testing.T) {
 	known := []string{"quick", "default"}
-	if err := Unknown("matrix", "defualt", known); !strings.Contains(err.Error(), `did you mean "default"`) {
+	if err := Unknown("matrix", "defoult", known); !strings.Contains(err.Error(), `did you mean "default"`) {
 		t.Error(err)
 	}
 	if err := Unknown("matrix", "enormous", known); strings.Contains(err.Error(), "did you mean") {

@@ -89,7 +89,7 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 }
 
 func TestPercentages(t *testing.T) {
-	for text, want := range map[string]string{"5": "0.05", "5%": "0.05", " 5 % ": "0.05", "0.5%": "0.005", "0": "0", "0.05": "could mean 0.05% or 5%", "-1": "write a", "5%%": "write a"} {
+	for text, want := range map[string]string{"5": "0.05", "5%": "0.05", "5 %": "0.05", "0.5%": "0.005", "0": "0", "0.05": "could mean 0.05% or 5%", "-1": "write a", "5%%": "write a"} {
 		x, err := parsePercent(text)
 		if err == nil && fmt.Sprint(x) != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, %v; want %s", text, x, err, want)

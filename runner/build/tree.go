@@ -126,8 +126,8 @@ func (e exporter) write(ctx context.Context, commit string) (*Tree, error) {
 }
 
 // lendIgnored gives a revision the files that git ignores, such as generated
-// code, downloaded data and go.work. What the build reads is copied, since
-// go:embed follows no links, and the rest is linked.
+// code, downloaded data and go.work. What the build reads is copied, since an
+// embedded file cannot be a link, and the rest is linked.
 func (e exporter) lendIgnored(ctx context.Context, t *Tree) error {
 	ignored, err := gitList(ctx, e.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {

@@ -20,7 +20,6 @@ const (
 var (
 	state uint64 = 1
 	calls int
-	kept  []byte
 )
 
 //go:noinline
@@ -43,6 +42,9 @@ func chainCopy(n int) {
 	state = x
 }
 
+//go:noinline
+func allocate() []byte { return make([]byte, garbage) }
+
 // A question is a variant to set against chain(steps).
 type question struct {
 	name, words string
@@ -60,7 +62,7 @@ var questions = []question{
 		}
 		chain(steps)
 	}},
-	{"allocating", "Code that allocates nothing, beside code that does", 0, func() { kept = make([]byte, garbage) }},
+	{"allocating", "Code that allocates nothing, beside code that does", 0, func() { allocate() }},
 }
 
 // Experiments returns the one experiment, which has a cell for each known answer.
