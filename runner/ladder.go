@@ -1,9 +1,10 @@
 package runner
 
 import (
-	"cmp"
 	"slices"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/abbench/abbench/runner/worker"
 )
@@ -16,82 +17,106 @@ const lengthTolerance = 0.03
 type ladder struct {
 	*Runner
 	pacer *pacer
-	long  time.Duration
+	// others are the workers at further offsets. They take part in short turns, as
+	// they will in a replicate, since they too leave the caches cold.
+	others team
+	long   time.Duration
 	// longRuns holds the times per operation of the long runs, by run and variant.
 	longRuns [][]float64
+	// seen holds every turn, by variant.
+	seen map[int][]stride
 }
 
 // climb returns the turn length to use, or false if only long runs will do.
 func (l *ladder) climb(length time.Duration) (time.Duration, bool, error) {
 	const rung = 4
+	l.seen = map[int][]stride{}
 	for _, known := range l.pacer.known {
 		// One long operation makes a turn as long as a long run already.
 		length = max(length, min(time.Duration(known[0].ns), l.long))
 	}
-	for first := true; length*3 <= l.long; length, first = length*rung, false {
-		depends, err := l.depends(length)
+	// A cost for each turn, such as cold caches, fades as turns lengthen, so its
+	// size says how long they must be. Then only a gross excess is not just noise.
+	tolerable := lengthTolerance
+	for length*3 <= l.long {
+		excess, shortfall, err := l.gaps(length, tolerable)
 		switch {
 		case err != nil:
 			return 0, false, err
-		case !depends && first:
+		case shortfall > 0:
+			length *= rung
+		case excess > 0:
+			enough := time.Duration(float64(length) * max(2, excess/lengthTolerance))
+			if enough*3 > l.long {
+				return enough, enough <= 2*l.long, nil // too near the long runs to be told from them
+			}
+			length, tolerable = enough, 3*lengthTolerance
+		default:
 			return length, true, nil
-		case !depends:
-			// What is left of the dependence may be just under the tolerance.
-			return length * 2, true, nil
 		}
 	}
 	return length, len(l.longRuns) == 0, nil
 }
 
-// depends reports whether, for some variant, every try at length lies to one side
-// of every long run. The machine's speed drifts, so one try would prove little.
-func (l *ladder) depends(length time.Duration) (bool, error) {
+// gaps returns by how much some variant is plainly slower at length than in a long
+// run, and by how much plainly faster. The machine's speed drifts, so one try
+// would prove little.
+func (l *ladder) gaps(length time.Duration, tolerable float64) (excess, shortfall float64, err error) {
 	const tries = 3
 	var shortRuns [][]float64
 	for try := range tries {
-		short, err := l.perOp(length, int(max(2, l.long/length/2)))
+		all := slices.Concat(l.pacer.team, l.others)
+		short, err := l.perOp(all, length, max(2, int(l.long/length)*len(l.pacer.team)/len(all)*2/3))
 		if err != nil {
-			return false, err
+			return 0, 0, err
 		}
 		shortRuns = append(shortRuns, short)
 		if try == len(l.longRuns) {
-			long, err := l.perOp(l.long, 1)
+			long, err := l.perOp(l.pacer.team, l.long, 1)
 			if err != nil {
-				return false, err
+				return 0, 0, err
 			}
 			l.longRuns = append(l.longRuns, long)
 		}
-		if !apart(shortRuns, l.longRuns) && !apart(l.longRuns, shortRuns) {
-			return false, nil
+		if excess, shortfall = gap(l.longRuns, shortRuns, tolerable), gap(shortRuns, l.longRuns, lengthTolerance); excess+shortfall == 0 {
+			break
 		}
 	}
-	return true, nil
+	return excess, shortfall, nil
 }
 
-// apart reports whether, for some variant, all of high clearly exceed all of low.
-func apart(low, high [][]float64) bool {
+// gap returns the most by which high exceeds low on average, among the variants
+// for which all of high exceed all of low by more than is tolerable.
+func gap(low, high [][]float64, tolerable float64) (most float64) {
 	for v := range low[0] {
-		byVariant := func(a, b []float64) int { return cmp.Compare(a[v], b[v]) }
-		if slices.MinFunc(high, byVariant)[v] > slices.MaxFunc(low, byVariant)[v]*(1+lengthTolerance) {
-			return true
+		own := func(runs [][]float64) (times []float64) {
+			for _, run := range runs {
+				times = append(times, run[v])
+			}
+			return times
+		}
+		if lows, highs := own(low), own(high); slices.Min(highs) > slices.Max(lows)*(1+tolerable) {
+			most = max(most, stat.Mean(highs, nil)/stat.Mean(lows, nil)-1)
 		}
 	}
-	return false
+	return most
 }
 
-func (l *ladder) perOp(length time.Duration, passes int) ([]float64, error) {
+// perOp times the pacer's workers, with which t begins.
+func (l *ladder) perOp(t team, length time.Duration, passes int) ([]float64, error) {
 	turns, err := l.pacer.turns(length)
 	if err != nil {
 		return nil, err
 	}
-	timings, err := l.alternate(l.pacer.team, turns, passes, nil)
+	timings, err := l.alternate(t, turns, passes, nil)
 	if err != nil {
 		return nil, err
 	}
-	perOp := make([]float64, len(timings))
-	for v, own := range timings {
+	perOp := make([]float64, len(turns))
+	for v, own := range timings[:len(turns)] {
 		var mean worker.Timing
 		for _, t := range own {
+			l.seen[v] = append(l.seen[v], stride{turns[v].N, t.NS})
 			mean.NS += t.NS / float64(passes)
 			mean.WallNS += t.WallNS / float64(passes)
 		}

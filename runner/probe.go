@@ -29,9 +29,9 @@ type plan struct {
 	coldness time.Duration
 	// allocates reports a variant that would pay for the pages of a fresh heap.
 	allocates bool
-	// collection is the time between garbage collections of a variant that
-	// allocates enough for them to count.
-	collection time.Duration
+	// span is how long a worker must run for its rare costs, such as garbage
+	// collections or flushes, to count truly.
+	span time.Duration
 }
 
 // probe plans a cell that may take share of the budget.
@@ -41,9 +41,8 @@ func (r *Runner) probe(ctx context.Context, c *Cell, share time.Duration) (plan,
 		return plan{}, err
 	}
 	p := plan{offsets: len(layout.Offsets)}
-	layout.Offsets = layout.Offsets[:1]
 	if c.Procs == 0 {
-		if c.Procs, err = r.probeCPUs(ctx, c, layout); err != nil {
+		if c.Procs, err = r.probeCPUs(ctx, c, Layout{layout.ID, layout.Offsets[:1]}); err != nil {
 			return p, err
 		}
 	}
@@ -53,11 +52,11 @@ func (r *Runner) probe(ctx context.Context, c *Cell, share time.Duration) (plan,
 	if err != nil {
 		return p, err
 	}
-	p.startUp = r.Now().Sub(start)
+	p.startUp = r.Now().Sub(start) / time.Duration(p.offsets)
 	err = r.probeTurns(c, t, &p, share)
 	start = r.Now()
 	t.close()
-	p.startUp += r.Now().Sub(start)
+	p.startUp += r.Now().Sub(start) / time.Duration(p.offsets)
 	return p, err
 }
 
@@ -98,7 +97,7 @@ func (p *pacer) keepsCPUsBusy(length time.Duration) (bool, error) {
 			if err != nil {
 				return false, err
 			}
-			if timing.Parallel || timing.CPUNS-timing.CollectorNS > busy*timing.WallNS {
+			if timing.Parallel || timing.CPUNS-timing.RuntimeNS > busy*timing.WallNS {
 				return true, nil
 			}
 			if timing.WallNS > float64(4*length) {
@@ -109,7 +108,15 @@ func (p *pacer) keepsCPUsBusy(length time.Duration) (bool, error) {
 	return false, nil
 }
 
-func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error {
+func (r *Runner) probeTurns(c *Cell, all team, p *plan, share time.Duration) error {
+	var t, others team
+	for i, m := range all {
+		if i%p.offsets == 0 {
+			t = append(t, m)
+		} else {
+			others = append(others, m)
+		}
+	}
 	pacer, err := newPacer(t)
 	if err != nil {
 		return err
@@ -122,12 +129,13 @@ func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error
 		length = max(length, crowdedTurn)
 	}
 	workers := time.Duration(len(t))
-	l := ladder{Runner: r, pacer: pacer, long: min(max(share/30/workers, 12*shortestTurn), wholeRun/4)}
+	l := ladder{Runner: r, pacer: pacer, others: others, long: min(max(share/40/workers, 12*shortestTurn), wholeRun/4)}
 	length, settled, err := l.climb(length)
 	if err != nil {
 		return err
 	}
 	if !settled {
+		clear(l.seen) // what looks like a lump is the effect of the length
 		length = min(max(share/(2*fewestReplicates*workers*time.Duration(p.offsets)), l.long), wholeRun)
 		c.Notes = append(c.Notes, "The time per operation depends on how many run in a row, so each turn is a whole run.")
 	}
@@ -146,27 +154,17 @@ func (r *Runner) probeTurns(c *Cell, t team, p *plan, share time.Duration) error
 		p.pass += r.Now().Sub(start)
 		c.Bytes, c.Items = max(c.Bytes, timing.Bytes), max(c.Items, timing.Items)
 		c.noteDilution(timing, p.turns[v].N)
-		if err := p.timeCollections(m, timing); err != nil {
+		forGarbage, allocates, err := spanForGarbage(m, timing)
+		if err != nil {
 			return err
 		}
+		forLumps, err := spanForLumps(m, p.turns[v], l.seen[v])
+		if err != nil {
+			return err
+		}
+		p.span, p.allocates = max(p.span, forGarbage, forLumps), p.allocates || allocates
 	}
 	return nil
-}
-
-// timeCollections works out how often a variant makes the collector run.
-func (p *plan) timeCollections(m member, t worker.Timing) error {
-	// Below this many bytes per nanosecond, memory costs well under 1% of the time.
-	const slowAllocation, negligible = 0.005, 0.005
-	rate := t.AllocBytes / t.WallNS
-	if rate < slowAllocation || t.WallNS > float64(wholeRun/4) {
-		return nil
-	}
-	p.allocates = true
-	heap, err := m.take(worker.Turn{N: 1, Inspect: true})
-	if interval := heap.Headroom / rate; heap.CollectionNS > negligible*interval {
-		p.collection = max(p.collection, time.Duration(interval))
-	}
-	return err
 }
 
 func (c *Cell) noteDilution(t worker.Timing, n int) {

@@ -22,17 +22,22 @@ type visitor struct {
 
 // size fits a cell's replicates to its share of the budget.
 func (v *visitor) size(share time.Duration) {
-	const usualReplicates, longestPerWorker, collections = 16, 100 * time.Millisecond, 3
+	const usualReplicates, longestPerWorker = 32, 100 * time.Millisecond
 	offsets, variants := time.Duration(v.offsets), time.Duration(len(v.turns))
 	room := func(replicates time.Duration) time.Duration { return share/replicates/offsets - v.startUp }
 
 	length := min(room(usualReplicates), longestPerWorker*variants)
 	// Fewer and longer replicates are better than ones that are mostly start-up,
-	// or that end before a variant has paid for its garbage.
-	length = max(length, min(v.startUp, room(10)), min((collections+1)*v.collection*variants, room(fewestReplicates)))
+	// or that end before a variant has paid its rare costs.
+	length = max(length, min(3*v.startUp, room(10)), min(v.span*variants, room(fewestReplicates)))
 
 	// The heap finds its size over the first collections.
-	v.warmUps = 1 + int(min(v.collection*variants, length/8)/v.pass)
+	if v.warmUps = 1; v.allocates {
+		v.warmUps += int(min(v.span*variants/4, length/8) / v.pass)
+	}
+	if v.pass < length/16 {
+		v.warmUps++ // the first is cut short
+	}
 	v.passes = max(2, (int(length/v.pass)-v.warmUps)&^1)
 	if v.pass > wholeRun/4 && 3*v.pass > length {
 		// Only one pass this long may fit, and most need no warming up.
@@ -42,9 +47,9 @@ func (v *visitor) size(share time.Duration) {
 		}
 	}
 	v.cost = (v.startUp + time.Duration(v.warmUps+v.passes)*v.pass) * offsets
-	// A collection that falls in few replicates is set aside with the outliers.
-	if 4*time.Duration(v.passes)*v.pass < v.collection*variants {
-		v.Notes = append(v.Notes, "Few replicates are long enough to meet a garbage collection, so allocation may be underpriced: raise --budget.")
+	// A cost that falls in few replicates is set aside with the outliers.
+	if 5*time.Duration(v.passes)*v.pass < v.span*variants {
+		v.Notes = append(v.Notes, "Few replicates are long enough to meet a rare cost, such as a garbage collection, so it may be underpriced: raise --budget.")
 	}
 }
 
@@ -66,14 +71,7 @@ func (r *Runner) visit(ctx context.Context, v *visitor) error {
 		v.cost = r.Now().Sub(start)
 	}()
 
-	if v.allocates && v.warmUps > 0 {
-		// All start at one point of the collector's cycle, so that equal code pays alike.
-		aging := slices.Repeat([]worker.Turn{{N: 1, Age: 1 - r.random().Float64()}}, len(v.turns))
-		if _, err := r.alternate(t, aging, 1, nil); err != nil {
-			return err
-		}
-	}
-	if _, err := r.alternate(t, v.turns, v.warmUps, nil); err != nil {
+	if err := r.warmUp(v, t); err != nil {
 		return err
 	}
 	// The count is fixed beforehand, since stopping by the clock would tend to stop
@@ -95,16 +93,36 @@ func (r *Runner) visit(ctx context.Context, v *visitor) error {
 	return nil
 }
 
+// warmUp leaves the workers at a random point of whatever cycle their costs have,
+// so that no rounding is common to all replicates. It is the same point for all,
+// so that equal code pays alike.
+func (r *Runner) warmUp(v *visitor, t team) error {
+	if v.warmUps == 0 {
+		return nil
+	}
+	first, share := slices.Clone(v.turns), 1-r.random().Float64()
+	for i := range first {
+		if first[i].N = int(math.Ceil(share * float64(first[i].N))); v.allocates {
+			first[i].Age = share
+		}
+	}
+	if _, err := r.alternate(t, first, 1, nil); err != nil {
+		return err
+	}
+	_, err := r.alternate(t, v.turns, v.warmUps-1, nil)
+	return err
+}
+
 // total sums a worker's turns of n operations each. Every turn counts, so a rare
 // cost keeps its weight. The first and last count less: otherwise a cost that
 // recurs every so many operations is rounded up or down to a whole number of
 // times, and in the same direction in every fresh process.
 func total(timings []worker.Timing, n int) results.Sample {
 	s := results.Sample{Ops: int64(n) * int64(len(timings))}
-	ramp := math.Max(1, float64(len(timings))/4)
+	ramp := float64(len(timings)) / 4
 	weight := func(i int) float64 {
-		pair, pairs := i/2, (len(timings)+1)/2
-		return min(1, (2*float64(min(pair, pairs-1-pair))+1)/ramp)
+		fromEnd := float64(min(i, len(timings)-1-i)) + 0.5
+		return 1 - math.Cos(math.Pi*min(1, fromEnd/ramp))
 	}
 	var weights float64
 	for i := range timings {

@@ -24,6 +24,10 @@ func TestKnownAnswersOnARoughMachine(t *testing.T) {
 			flushes := (w.done+n)/1000 - w.done/1000
 			return 2000*float64(n) + 1e6*float64(flushes*(1-w.Variant)), nil
 		}, 2.0 / 3},
+		"very rare cost": {func(w *fake, n int) (float64, error) {
+			flushes := (w.done+n)/10_000 - w.done/10_000
+			return 2000*float64(n) + 1e7*float64(flushes*w.Variant), nil
+		}, 1.5},
 		"cost of a turn": {func(w *fake, n int) (float64, error) { return 40e3 + float64(n*(1000+2000*w.Variant)), nil }, 3},
 		"slow first call": {func(w *fake, n int) (float64, error) {
 			if w.done == 0 && w.Variant == 1 {

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -119,11 +118,12 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget *Budget) ([]
 }
 
 // due returns the cells for the next round: all of them until each could be
-// settled, and then the half in which a replicate narrows the table most.
+// settled, and then those in which a replicate narrows the table most.
 func (r *Runner) due(visitors []*visitor, budget Budget) []*visitor {
 	// hopeless keeps a cell that cannot be settled from starving those that can.
-	const hopeless = 10
+	const hopeless = 30
 	var young, open []*visitor
+	var best float64
 	gain := map[*visitor]float64{}
 	for _, v := range visitors {
 		n := len(v.Replicates)
@@ -134,15 +134,14 @@ func (r *Runner) due(visitors []*visitor, budget Budget) []*visitor {
 		default:
 			if need := min(v.need(r.Precision), hopeless); need > 1 {
 				gain[v] = need * need / float64(n) / v.cost.Seconds()
-				open = append(open, v)
+				open, best = append(open, v), max(best, gain[v])
 			}
 		}
 	}
 	if len(young) > 0 {
 		return young
 	}
-	slices.SortStableFunc(open, func(a, b *visitor) int { return cmp.Compare(gain[b], gain[a]) })
-	return open[:(len(open)+1)/2]
+	return slices.DeleteFunc(open, func(v *visitor) bool { return gain[v] < best/2 })
 }
 
 func (v *visitor) need(precision float64) (most float64) {

@@ -52,9 +52,10 @@ const SettleAfter = 10
 // less the cell is settled.
 //
 // It looks at how wide the interval is, not at whether it excludes zero, so
-// asking again and again does not favour any verdict. Tables show changes in
-// points, so it wants a fifth of the precision in points, and twice the precision
-// as a share of a ratio that is near zero.
+// asking again and again does not favour any verdict. It wants a fifth of the
+// precision. Tables show changes in points, so it wants more of a large ratio
+// and less of one near zero.
 func Need(e Estimate, precision float64) float64 {
-	return e.HalfWidth() / precision * max(5*math.Exp(e.Mean), 0.5)
+	ratio := math.Exp(e.Mean)
+	return e.HalfWidth() / precision * 5 * max(ratio, math.Sqrt(ratio), 0.1)
 }

@@ -78,14 +78,26 @@ func divide(cpus []int) (timing int, others []int) {
 	return timing, others
 }
 
-// confine moves every thread of this process to cpus. New threads inherit that.
-func confine(cpus []int) {
-	if len(cpus) == 0 {
-		return
+// threadsOf lists a process's threads in the order of their creation.
+func threadsOf(pid int) (ids []int) {
+	dir, err := os.Open(fmt.Sprintf("/proc/%d/task", pid))
+	if err != nil {
+		return nil
 	}
-	threads, _ := os.ReadDir("/proc/self/task")
-	for _, thread := range threads {
-		if id, err := strconv.Atoi(thread.Name()); err == nil {
+	defer closeAll(dir)
+	names, _ := dir.Readdirnames(0) // the process may have ended
+	for _, name := range names {
+		if id, err := strconv.Atoi(name); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// confine moves threads to cpus, if there are any. New threads inherit that.
+func confine(cpus []int, threads ...int) {
+	for _, id := range threads {
+		if len(cpus) > 0 {
 			_ = unix.SchedSetaffinity(id, setOf(cpus)) // the thread may have ended
 		}
 	}

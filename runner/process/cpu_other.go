@@ -8,7 +8,8 @@ import "os/exec"
 
 func affinity() []int                      { return nil }
 func divide(cpus []int) (int, []int)       { return 0, cpus }
-func confine([]int)                        {}
+func threadsOf(int) []int                  { return nil }
+func confine([]int, ...int)                {}
 func startOn(cmd *exec.Cmd, _ []int) error { return cmd.Start() }
 func residentBytes(int) int64              { return 0 }
 func expendable(int)                       {}

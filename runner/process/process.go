@@ -41,6 +41,7 @@ type Process struct {
 	encoder           *json.Encoder
 	decoder           *json.Decoder
 
+	serial bool
 	// freezes is set for a worker that is stopped whenever it is not busy.
 	freezes bool
 	// step counts the starts and ends of waits for a reply: it is odd during one.
@@ -72,6 +73,7 @@ func (s *Supervisor) Start(ctx context.Context, c Command) (*Process, error) {
 		supervisor: s, requests: requests, replies: replies,
 		encoder: json.NewEncoder(requests), decoder: json.NewDecoder(replies),
 		freezes: c.Procs > 1 || c.Procs == 1 && runtime.GOOS != "linux",
+		serial:  c.Procs == 1,
 		exited:  make(chan struct{}),
 	}
 	p.life, p.kill = context.WithCancelCause(ctx)
@@ -108,7 +110,7 @@ func (s *Supervisor) Reach(ctx context.Context, c Command) (*Process, error) {
 		p.Close()
 		return nil, err
 	}
-	if p.freezes {
+	if p.placeThreads(); p.freezes {
 		freeze(p.cmd.Process)
 	}
 	return p, nil

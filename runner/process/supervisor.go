@@ -2,6 +2,7 @@ package process
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -22,6 +23,7 @@ type Supervisor struct {
 	Memory int64
 
 	timingCPU []int // one CPU, or none where workers cannot be pinned
+	otherCPUs []int
 	resident  atomic.Int64
 }
 
@@ -31,14 +33,14 @@ func NewSupervisor(timeout time.Duration, memory int64) *Supervisor {
 	s := &Supervisor{Timeout: timeout, Memory: memory}
 	if len(allowedCPUs) > 0 {
 		cpu, others := divide(allowedCPUs)
-		s.timingCPU = []int{cpu}
-		confine(others)
+		s.timingCPU, s.otherCPUs = []int{cpu}, others
+		confine(others, threadsOf(os.Getpid())...)
 	}
 	return s
 }
 
 // Close lets this process use all its CPUs again.
-func (s *Supervisor) Close() { confine(allowedCPUs) }
+func (s *Supervisor) Close() { confine(allowedCPUs, threadsOf(os.Getpid())...) }
 
 // Pinned reports whether serial workers share one CPU.
 func (s *Supervisor) Pinned() bool { return len(s.timingCPU) > 0 }
@@ -54,6 +56,16 @@ func (s *Supervisor) cpusFor(procs int) []int {
 		return slices.Clone(s.timingCPU)
 	}
 	return allowedCPUs
+}
+
+// placeThreads takes the Go runtime's monitor, a serial worker's second thread,
+// off the timing CPU, where each of its wake-ups would interrupt a turn. Any
+// thread that the monitor has started since is brought back.
+func (p *Process) placeThreads() {
+	if threads := threadsOf(p.cmd.Process.Pid); p.serial && len(threads) > 1 {
+		confine(p.supervisor.otherCPUs, threads[1])
+		confine(p.supervisor.timingCPU, threads[2:]...)
+	}
 }
 
 // watch enforces the limits. It counts ticks rather than reading a deadline, so
@@ -80,6 +92,7 @@ func (p *Process) watch() {
 		} else if waited += tick; waited >= s.Timeout {
 			p.kill(fmt.Errorf("no answer within %v: if the code is only slow, raise --timeout", s.Timeout))
 		}
+		p.placeThreads()
 		before := resident
 		resident = residentBytes(p.cmd.Process.Pid)
 		if total := s.resident.Add(resident - before); s.Memory > 0 && total > s.Memory {

@@ -9,18 +9,25 @@ import (
 	"time"
 )
 
-type heap struct{ headroom, mapped, collectorNS float64 }
+type heap struct{ headroom, mapped, runtimeNS float64 }
 
 func readHeap() heap {
+	// Each stop of the world, as by b.StopTimer, sets another thread spinning.
+	const spinNS = 50e3
 	samples := []metrics.Sample{
 		{Name: "/gc/heap/goal:bytes"},
 		{Name: "/gc/heap/live:bytes"},
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/cpu/classes/gc/total:cpu-seconds"},
+		{Name: "/sched/pauses/total/other:seconds"},
 	}
 	metrics.Read(samples)
 	bytes := func(i int) float64 { return float64(samples[i].Value.Uint64()) }
-	return heap{math.Max(0, bytes(0)-bytes(1)), bytes(2), samples[3].Value.Float64() * 1e9}
+	h := heap{math.Max(0, bytes(0)-bytes(1)), bytes(2), samples[3].Value.Float64() * 1e9}
+	for _, stops := range samples[4].Value.Float64Histogram().Counts {
+		h.runtimeNS += spinNS * float64(stops)
+	}
+	return h
 }
 
 // inspect runs a turn with the collector held back, so that CPU time beyond the
@@ -35,7 +42,7 @@ func (s Subject) inspect(n int) (Timing, error) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(2*before.mapped) + allowance))
 
 	timing, err := s.clock(n)
-	timing.CollectorNS = readHeap().collectorNS - before.collectorNS
+	timing.RuntimeNS = readHeap().runtimeNS - before.runtimeNS
 	timing.Headroom, timing.CollectionNS = before.headroom, float64(collection)
 	return timing, err
 }

@@ -74,8 +74,8 @@ type Timing struct {
 
 	// The rest is filled in for Turn.Inspect.
 
-	// CollectorNS is the part of CPUNS that the garbage collector used.
-	CollectorNS float64 `json:"collector,omitempty"`
+	// RuntimeNS is the part of CPUNS that the Go runtime may have used for itself.
+	RuntimeNS float64 `json:"runtime,omitempty"`
 	// Headroom is how many bytes are allocated between two collections, and
 	// CollectionNS how long one takes.
 	Headroom     float64 `json:"headroom,omitempty"`
