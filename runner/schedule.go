@@ -12,6 +12,8 @@ const (
 	// fewestReplicates is what every cell is planned for, and owedReplicates what
 	// it gets even if the budget runs out first.
 	fewestReplicates, owedReplicates = 6, 4
+	// judgedAfter is enough for a plain change to get its verdict in a large table.
+	judgedAfter = 8
 	// mostReplicates keeps a record small when the budget is large.
 	mostReplicates = 200
 	// leastCellTime is less than the quickest cell can be measured in.
@@ -117,8 +119,8 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget *Budget) ([]
 	return visitors, nil
 }
 
-// due returns the cells for the next round: all of them until each could be
-// settled, and then those in which a replicate narrows the table most.
+// due returns the cells for the next round: all of them until each can be
+// judged, and then those in which a replicate narrows the table most.
 func (r *Runner) due(visitors []*visitor, budget Budget) []*visitor {
 	// hopeless keeps a cell that cannot be settled from starving those that can.
 	const hopeless = 30
@@ -129,10 +131,10 @@ func (r *Runner) due(visitors []*visitor, budget Budget) []*visitor {
 		n := len(v.Replicates)
 		switch {
 		case v.Failure != "" || n >= mostReplicates || !r.affords(v, budget):
-		case n < stats.SettleAfter:
+		case n < judgedAfter:
 			young = append(young, v)
 		default:
-			if need := min(v.need(r.Precision), hopeless); need > 1 {
+			if need := min(v.need(r.Precision), hopeless); need > 1 || n < stats.SettleAfter {
 				gain[v] = need * need / float64(n) / v.cost.Seconds()
 				open, best = append(open, v), max(best, gain[v])
 			}
