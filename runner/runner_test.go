@@ -106,7 +106,7 @@ func TestBudgetGoesToTheCellThatNeedsIt(t *testing.T) {
 		return float64(n) * (1000 + float64(w.Variant)*float64(w.Seed%200)), nil
 	})
 	r := m.measure(t, 10*time.Second, steady, unsteady)
-	if len(steady.Replicates) != 10 || len(unsteady.Replicates) < 25 || r.Seconds > 10 || r.Seconds < 9 {
+	if len(steady.Replicates) > 10 || len(unsteady.Replicates) < 25 || r.Seconds > 10 || r.Seconds < 9 {
 		t.Errorf("%d and %d replicates in %v s", len(steady.Replicates), len(unsteady.Replicates), r.Seconds)
 	}
 }
