@@ -104,7 +104,7 @@ func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 		if human.OnlyVariant(s.series) == "" || name == "" {
 			name = human.Join(", ", one.Variant, name)
 		}
-		entries = append(entries, pens[i].entry(name, describe(s.rec.CrossoversOf(one))))
+		entries = append(entries, pens[i].entry(name, describe(one, s.rec.CrossoversOf(one))))
 	}
 	for i, one := range family {
 		bar := p.Min.Y + vg.Length(len(family)-i)*lane
@@ -146,9 +146,9 @@ func (s sweep) nameSides(p panel, family []results.Series) {
 	label(p.Canvas, quietText(), p.Max.X-inset, bottom, text.XRight, name(right))
 }
 
-func describe(crossings []results.Crossover) string {
+func describe(series results.Series, crossings []results.Crossover) string {
 	if len(crossings) == 0 {
-		return human.NoCrossing
+		return human.NoCrossing(series)
 	}
 	if c := crossings[0]; len(crossings) == 1 {
 		verb := "crosses"

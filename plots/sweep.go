@@ -94,6 +94,7 @@ func (s sweep) gates() []gate {
 	add("current gate", dashed(grey, 5, 3), c.Current)
 	add("recommended gate", solid(ink, 1.4), c.Recommended)
 	add("stepped gate", dashed(ink, 1.5, 2), c.Stepped)
+	add("single gate", dashed(ink, 1.5, 2), c.Single)
 	return gates
 }
 

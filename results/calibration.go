@@ -108,11 +108,13 @@ type Calibration struct {
 	Recommended *Score `json:"recommended,omitempty"`
 	// Why holds sentences that qualify or replace the recommendation.
 	Why string `json:"why,omitempty"`
-	// Plateau holds the gates that are nearly as good as Recommended.
+	// Plateau holds the single thresholds that are nearly as good as the best.
 	Plateau Range  `json:"plateau"`
 	Current *Score `json:"current,omitempty"`
-	// Stepped is offered where Recommended loses more than 5% somewhere.
+	// Stepped is offered where the best single threshold loses more than 5%
+	// somewhere. If the stepped gate is the one recommended, Single is the other.
 	Stepped      *Score        `json:"stepped,omitempty"`
+	Single       *Score        `json:"single,omitempty"`
 	Confirmation *Confirmation `json:"confirmation,omitempty"`
 }
 
@@ -122,6 +124,7 @@ type Confirmation struct {
 	Recommended Loss  `json:"recommended"`
 	Current     *Loss `json:"current,omitempty"`
 	Stepped     *Loss `json:"stepped,omitempty"`
+	Single      *Loss `json:"single,omitempty"`
 	// Regressions counts the shapes whose interval shows the gated code more
 	// than Tolerance slower than the common path.
 	Regressions int     `json:"regressions"`

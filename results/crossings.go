@@ -1,8 +1,6 @@
 package results
 
 import (
-	"math"
-
 	"github.com/abbench/abbench/results/crossover"
 )
 
@@ -10,11 +8,7 @@ import (
 func (s Series) Curve() crossover.Curve {
 	curve := make(crossover.Curve, len(s.Points))
 	for i, p := range s.Points {
-		curve[i] = crossover.Point{
-			X: p.X, Baseline: p.BaselineNS, Ratio: p.Ratio,
-			Reach:   math.Log(p.High/p.Low) / 2,
-			Decided: p.Verdict == Faster || p.Verdict == Slower,
-		}
+		curve[i] = crossover.Point{X: p.X, Baseline: p.BaselineNS, Ratio: p.Ratio, Reach: p.reach(), Decided: p.Leads || p.Trails}
 	}
 	return curve
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/abbench/abbench/shapes"
@@ -22,6 +23,35 @@ type Series struct {
 type Point struct {
 	X float64
 	Comparison
+	// Leads and Trails report a variant that is plainly faster or slower. That asks
+	// less than a verdict, since neighbouring points bear each other out.
+	Leads, Trails bool
+}
+
+func (r *Record) point(x float64, c Comparison) Point {
+	const reaches = 1.5
+	plain := math.Abs(math.Log(c.Ratio)) > reaches*c.reach() && math.Abs(c.Ratio-1) >= r.Precision
+	return Point{x, c, c.Verdict == Faster || plain && c.Ratio < 1, c.Verdict == Slower || plain && c.Ratio > 1}
+}
+
+// reach is half the width of the interval on the log of the ratio.
+func (c Comparison) reach() float64 { return math.Log(c.High/c.Low) / 2 }
+
+// Sides reports whether the variant plainly leads anywhere, and trails anywhere.
+func (s Series) Sides() (leads, trails bool) {
+	for _, p := range s.Points {
+		leads, trails = leads || p.Leads, trails || p.Trails
+	}
+	return leads, trails
+}
+
+// Wavers reports a series with points on both sides of 1 that may be more than
+// noise, so that it could cross even where no crossing is found.
+func (s Series) Wavers() bool {
+	on := func(side func(Point) bool) bool {
+		return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Verdict != Same && side(p) })
+	}
+	return on(func(p Point) bool { return p.Ratio < 1 }) && on(func(p Point) bool { return p.Ratio > 1 })
 }
 
 // Series returns every series in the record, in the order of its comparisons.
@@ -50,7 +80,7 @@ func (r *Record) Series() []Series {
 				all = append(all, Series{cell.Experiment, c.Baseline, c.Variant, p.Axis, setting, nil})
 			}
 			s := &all[index[k]]
-			s.Points = append(s.Points, Point{x, c})
+			s.Points = append(s.Points, r.point(x, c))
 		}
 	}
 	for i := range all {

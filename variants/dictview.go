@@ -118,9 +118,13 @@ func paths() dictExperiment {
 // gate is what `abbench calibrate` sweeps: dictionaries from the first cache to
 // beyond the last, and each other property at a middling size.
 func gate() dictExperiment {
-	sizes := shapes.Cross(shapes.Of("values", 512, 16_000, 256_000, 2_000_000))
-	others := each(sizes[1:2], shapes.Of("from", "LargeBinary"), shapes.Of("nulls", "both"), shapes.Of("alloc", "go"))
-	sweep := shapes.Matrix{Name: "calibrate", Cells: slices.Concat(sizes, others), Axes: []shapes.Axis{ratioAxis}, Budget: 75 * time.Second}
+	middling := shapes.Cross(shapes.Of("values", 16_000), shapes.Of("ratio", 1.0/8, 4))
+	cells := slices.Concat(
+		grid(middling, shapes.Of("values", 512, 16_000)),
+		// Large dictionaries cross early, and are slow to measure far beyond that.
+		shapes.Cross(shapes.Of("values", 256_000, 2_000_000), shapes.Of("ratio", 1.0/16, 1)),
+		each(middling, shapes.Of("from", "LargeBinary"), shapes.Of("nulls", "both"), shapes.Of("alloc", "go")))
+	sweep := shapes.Matrix{Name: "calibrate", Cells: cells, Budget: 75 * time.Second}
 	e := newDictExperiment("dictview-gate", ratioAxis, only(sweep), unpack, direct, gated)
 	e.Gate.Variant = gated.Name
 	return e

@@ -53,7 +53,7 @@ func (l *lab) chosenGate(parts []suite.Part) (*results.Gate, error) {
 	}
 	for _, c := range r.Calibrations {
 		score := c.Recommended
-		if l.stepped {
+		if l.stepped && c.Single == nil {
 			score = c.Stepped
 		}
 		if score != nil && applies(&score.Gate) {

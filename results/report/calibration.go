@@ -47,7 +47,11 @@ func plateau(c results.Calibration) string {
 	}
 	text := "The gate was asked to keep " + c.Special + " ahead by a margin of " + human.Percent(c.Margin) + "."
 	if c.Plateau.High > c.Plateau.Low {
-		text += " Plateau: gates from " + human.Between(c.Plateau.Low, c.Plateau.High) + " are nearly as good."
+		gates, than := "gates", ""
+		if c.Single != nil {
+			gates, than = "single thresholds", " as the best one"
+		}
+		text += " Plateau: " + gates + " from " + human.Between(c.Plateau.Low, c.Plateau.High) + " are nearly as good" + than + "."
 	}
 	return text
 }
@@ -61,9 +65,9 @@ type candidate struct {
 }
 
 func candidates(c results.Calibration) []candidate {
-	all := []candidate{{"recommended", c.Recommended, nil}, {"stepped", c.Stepped, nil}, {"current", c.Current, nil}}
+	all := []candidate{{"recommended", c.Recommended, nil}, {"stepped", c.Stepped, nil}, {"single", c.Single, nil}, {"current", c.Current, nil}}
 	if f := c.Confirmation; f != nil && f.Shapes > 0 {
-		all[0].fresh, all[1].fresh, all[2].fresh = &f.Recommended, f.Stepped, f.Current
+		all[0].fresh, all[1].fresh, all[2].fresh, all[3].fresh = &f.Recommended, f.Stepped, f.Single, f.Current
 	}
 	return filtered(all, func(g candidate) bool { return g.Score != nil })
 }

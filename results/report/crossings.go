@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/abbench/abbench/results"
@@ -27,7 +26,7 @@ type crossing struct {
 // share one sentence.
 func addCrossings(p page, rec *results.Record, all []results.Series, in section) {
 	var found []crossing
-	var uncrossedAxes []string
+	var uncrossed []results.Series
 	for _, s := range all {
 		e := &rec.Experiments[s.Experiment]
 		if sectionOf(e) != in {
@@ -42,18 +41,19 @@ func addCrossings(p page, rec *results.Record, all []results.Series, in section)
 		case e.Along != "" || e.Gate != nil && e.Gate.Axis == s.Axis || human.CalibrationOf(rec, s.Experiment) != nil:
 			found = append(found, crossing{series: s, experiment: e})
 		case len(s.Points) > 2:
-			uncrossedAxes = append(uncrossedAxes, s.Axis)
+			uncrossed = append(uncrossed, s)
 		}
 	}
 	if len(found) > 0 {
 		p.table(crossingTable(found))
 	}
-	if n := len(uncrossedAxes); n > 0 {
+	if n := len(uncrossed); n > 0 {
 		which := "series"
 		if len(found) > 0 {
 			which = "other series"
 		}
-		p.paragraph(fmt.Sprintf("Along %s: %s (%d %s).", strings.Join(distinct(uncrossedAxes), ", "), human.NoCrossing, n, which))
+		axes := distinct(mapped(uncrossed, func(s results.Series) string { return s.Axis }))
+		p.paragraph(fmt.Sprintf("Along %s: %s (%d %s).", strings.Join(axes, ", "), human.NoCrossing(uncrossed...), n, which))
 	}
 }
 
@@ -102,7 +102,7 @@ func (c crossing) finding() string {
 	s := c.series
 	if c.Crossover == nil {
 		swept := human.Exact(s.Points[0].X) + " to " + human.Exact(s.Points[len(s.Points)-1].X)
-		return human.Join("; ", human.NoCrossing+" ("+swept+")", leader(s))
+		return human.Join("; ", human.NoCrossing(s)+" ("+swept+")", leader(s))
 	}
 	text := s.Variant + " is faster " + human.FasterSide(*c.Crossover)
 	if c.Step {
@@ -116,11 +116,8 @@ func (c crossing) finding() string {
 
 // leader says which side is ahead along a series, if only one ever is.
 func leader(s results.Series) string {
-	ever := func(v results.Verdict) bool {
-		return slices.ContainsFunc(s.Points, func(p results.Point) bool { return p.Verdict == v })
-	}
-	switch faster, slower := ever(results.Faster), ever(results.Slower); {
-	case faster == slower:
+	switch faster, slower := s.Sides(); {
+	case faster == slower || s.Wavers():
 		return ""
 	case faster:
 		return s.Variant + " leads"

@@ -78,7 +78,7 @@ func crossingRange(rec *results.Record, c results.Calibration) string {
 		}
 	}
 	if len(at) == 0 {
-		return "There is " + human.NoCrossing + "."
+		return "No crossing was found."
 	}
 	return fmt.Sprintf("The paths cross at %s (%s).", human.Between(slices.Min(at), slices.Max(at)), human.Plural(len(at), "crossing"))
 }

@@ -134,19 +134,22 @@ func (c *calibration) measure(ctx context.Context, all []shapes.Cell, share floa
 	for _, cell := range cells {
 		cell.Fresh = fresh
 	}
-	budget := runner.Budget{Total: c.Spent() + c.until(share), Firm: c.firm, Spare: c.until(1) - c.until(share)}
+	budget := runner.Budget{Total: c.Spent() + c.until(share), Firm: true, Spare: c.until(1) - c.until(share)}
+	if !c.firm {
+		budget.Spare = 1000 * time.Hour
+	}
 	c.firm = false
 	return c.Add(ctx, cells, budget)
 }
 
 // The shares of a calibration at which its stages end. The rest confirms.
-const coarseEnd = 0.36
+const coarseEnd = 0.32
 
-var refineEnds = []float64{0.58, 0.78, 0.82}
+var refineEnds = []float64{0.52, 0.7, 0.74}
 
 func (c *calibration) sweep(ctx context.Context, cells []shapes.Cell) error {
 	// leastCell is about the least in which a cell gives a usable point.
-	const leastCell = 350 * time.Millisecond
+	const leastCell = 600 * time.Millisecond
 	coarse := coarsePoints(cells, c.axis, int(c.until(coarseEnd)/leastCell))
 	if len(coarse) > shapes.MaxCells {
 		return shapes.ErrTooManyCells
@@ -166,7 +169,7 @@ func (c *calibration) sweep(ctx context.Context, cells []shapes.Cell) error {
 	outcome := c.recommend()
 	var err error
 	if outcome.Recommended != nil {
-		err = c.confirm(ctx, cells[0], &outcome, min(max(int(c.until(1)/leastCell/2), 4), 16))
+		err = c.confirm(ctx, cells[0], &outcome, min(max(int(c.until(1)/leastCell/2), 4), 15))
 	}
 	c.Record.Calibrations = append(c.Record.Calibrations, outcome)
 	return err

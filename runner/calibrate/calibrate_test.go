@@ -112,6 +112,27 @@ func TestGateStepsWithSize(t *testing.T) {
 	}
 }
 
+func TestSteppedGateIsRecommendedWhereOneThresholdWouldBeAStepBack(t *testing.T) {
+	_, out := simulate(1, fixedCost, &results.Gate{Axis: "n", At: 550, Above: true}, 1, 2)
+	g := out.Recommended.Gate
+	if g.At != 550 || math.Abs(g.ThresholdAt(1.3)/2/714-1) > 0.05 || out.Single == nil || out.Recommended.Loss.Mean >= out.Current.Loss.Mean {
+		t.Errorf("got %+v", out.Recommended)
+	}
+}
+
+func TestSpreadFollowsLength(t *testing.T) {
+	a, b := shapes.Cell{shapes.P("s", "a")}, shapes.Cell{shapes.P("s", "b")}
+	counts := map[string]int{}
+	spread([]stretch{{a, 1, 2}, {a, 5, 5}, {b, 8, 64}}, 8, rand.New(rand.NewPCG(1, 1)), func(setting shapes.Cell, x float64) {
+		if s := setting.String("s"); s == "a" && x < 2 || s == "b" && x >= 8 && x < 64 {
+			counts[s]++
+		}
+	})
+	if counts["a"] != 2 || counts["b"] != 6 {
+		t.Errorf("got %v", counts)
+	}
+}
+
 func TestCurrentGateStaysOnlyIfItIsSafe(t *testing.T) {
 	for at, stays := range map[float64]bool{550: true, 300: false, 5000: false} {
 		_, out := simulate(1, fixedCost, &results.Gate{Axis: "n", At: at, Above: true}, 1)

@@ -2,6 +2,8 @@ package calibrate
 
 import (
 	"context"
+	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/abbench/abbench/results"
@@ -26,42 +28,72 @@ func (c *calibration) confirm(ctx context.Context, model shapes.Cell, out *resul
 	return nil
 }
 
-func (c *calibration) freshShapes(model shapes.Cell, out *results.Calibration, count int) (fresh []shapes.Cell) {
-	const reach, tries = 3, 8
-	gate := out.Recommended.Gate
-	low, high := gate.At, gate.At
-	if out.Current != nil {
-		low, high = min(low, out.Current.Gate.At), max(high, out.Current.Gate.At)
-	}
-	low, high = max(low/reach, out.Swept.Low), min(high*reach, out.Swept.High)
+// A stretch is part of the axis in one setting.
+type stretch struct {
+	setting   shapes.Cell
+	low, high float64
+}
 
-	var settings []shapes.Cell
-	for _, s := range c.series() {
-		settings = append(settings, s.Setting)
+// spread picks count points evenly over the stretches, laid end to end on a log scale.
+func spread(stretches []stretch, count int, random *rand.Rand, pick func(setting shapes.Cell, x float64)) {
+	var length float64
+	for _, s := range stretches {
+		length += math.Log(s.high / s.low)
 	}
-	c.random.Shuffle(len(settings), func(i, j int) { settings[i], settings[j] = settings[j], settings[i] })
+	if length == 0 || count == 0 {
+		return
+	}
+	step := length / float64(count)
+	next := step * random.Float64()
+	for _, s := range stretches {
+		for ; next < math.Log(s.high/s.low); next += step {
+			pick(s.setting, s.low*math.Exp(next))
+		}
+		next -= math.Log(s.high / s.low)
+	}
+}
+
+// freshShapes puts a third of the shapes where the recommended and the current
+// gate disagree, and the rest on both sides of the recommended one.
+func (c *calibration) freshShapes(model shapes.Cell, out *results.Calibration, count int) (fresh []shapes.Cell) {
+	const reach = 2
+	within := func(setting shapes.Cell, a, b float64) stretch {
+		clamp := func(x float64) float64 { return min(max(x, out.Swept.Low), out.Swept.High) }
+		return stretch{setting, clamp(min(a, b)), clamp(max(a, b))}
+	}
+	var around, disputed []stretch
+	for _, s := range c.series() {
+		setting := c.nearby(s.Setting)
+		at := out.Recommended.Gate.Threshold(setting)
+		around = append(around, within(setting, at/reach, at*reach))
+		if out.Current != nil {
+			disputed = append(disputed, within(setting, at, out.Current.Gate.Threshold(setting)))
+		}
+	}
 	used := map[string]bool{}
 	for _, cell := range c.Record.Cells {
 		used[cell.Name] = used[cell.Name] || cell.Experiment == c.entry.Index
 	}
-	for i := range count {
-		for range tries {
-			setting := c.nearby(settings[i%len(settings)], settings)
-			cell := at(model, setting, c.axis.At(between(low, high, (float64(i)+c.random.Float64())/float64(count))))
-			if name := c.entry.CellName(cell); !used[name] {
-				used[name], fresh = true, append(fresh, cell)
-				break
-			}
+	pick := func(setting shapes.Cell, x float64) {
+		cell := at(model, setting, c.axis.At(x))
+		if name := c.entry.CellName(cell); !used[name] {
+			used[name], fresh = true, append(fresh, cell)
 		}
 	}
+	spread(disputed, count/3, c.random, pick)
+	spread(around, count-len(fresh), c.random, pick)
 	return fresh
 }
 
 // nearby moves a setting's size by up to a doubling, within the measured sizes,
 // if the experiment has declared which axis that is.
-func (c *calibration) nearby(setting shapes.Cell, all []shapes.Cell) shapes.Cell {
+func (c *calibration) nearby(setting shapes.Cell) shapes.Cell {
 	if c.entry.Gate == nil {
 		return setting
+	}
+	var all []shapes.Cell
+	for _, s := range c.series() {
+		all = append(all, s.Setting)
 	}
 	axis, _ := c.entry.Axis(c.entry.Gate.Size)
 	size, _ := span([]shapes.Cell{setting}, axis.Name)
@@ -106,6 +138,6 @@ func judge(r *results.Record, cal *results.Calibration) *results.Confirmation {
 		}
 		return new(results.Loss(crossover.LossOf(regrets)))
 	}
-	out.Recommended, out.Current, out.Stepped = *loss(cal.Recommended), loss(cal.Current), loss(cal.Stepped)
+	out.Recommended, out.Current, out.Stepped, out.Single = *loss(cal.Recommended), loss(cal.Current), loss(cal.Stepped), loss(cal.Single)
 	return out
 }

@@ -112,38 +112,48 @@ func (c curves) advise(out *results.Calibration, current *results.Gate) {
 	case !ok:
 		out.Why = fmt.Sprintf("No single threshold keeps %s %s%% ahead in every setting without letting it fall behind elsewhere. "+
 			"Lower --margin, widen the range, or give the settings gates of their own.", out.Special, shapes.FormatNumber(shapes.Round(100*out.Margin, 3)))
-		out.Stepped = c.stepped(out.Margin)
+		out.Stepped = c.stepped(out.Margin, current)
 		return
 	}
 	out.Recommended, out.Plateau = c.score(c.gateAt(best.At)), results.Range{Low: low, High: high}
-	if current != nil && len(current.Steps) == 0 {
-		if now := c.rawScore(*current); now.Margin >= 0 && now.Safe() && now.Loss.Mean < best.Loss.Mean {
-			out.Why = fmt.Sprintf("The full margin would put the gate at %s. The current gate loses less and stops short of every crossing, so it stays.",
-				shapes.FormatNumber(best.At))
-			out.Recommended, out.Plateau = out.Current, results.Range{Low: min(low, current.At), High: max(high, current.At)}
-		}
+	if current != nil && len(current.Steps) == 0 && stays(c.rawScore(*current), best) {
+		out.Why = fmt.Sprintf("The full margin would put the gate at %s. The current gate loses less and is nowhere clearly past a crossing, so it stays.",
+			shapes.FormatNumber(best.At))
+		out.Recommended, out.Plateau = out.Current, results.Range{Low: min(low, current.At), High: max(high, current.At)}
 	}
-	if loss := out.Recommended.Loss; loss.Worst > tolerableLoss {
-		if stepped := c.stepped(out.Margin); stepped != nil && stepped.Loss.Mean < loss.Mean {
-			out.Stepped = stepped
-		}
+	single := out.Recommended
+	if single.Loss.Worst <= tolerableLoss {
+		return
+	}
+	switch stepped := c.stepped(out.Margin, current); {
+	case stepped == nil || stepped.Loss.Mean >= single.Loss.Mean:
+	case current != nil && single.Loss.Mean > out.Current.Loss.Mean:
+		out.Recommended, out.Single = stepped, single
+		out.Why = fmt.Sprintf("A single threshold that is safe at every size (%s) would lose more than the current gate, so the gate steps with %s. "+
+			"It keeps the current threshold at the sizes where that loses less and is not clearly past a crossing.", shapes.FormatNumber(best.At), c.model.Size)
+	default:
+		out.Stepped = stepped
 	}
 }
 
-// sides reports whether the special path is decidedly faster anywhere, and
-// decidedly slower anywhere.
+// stays reports a current gate that is not worth changing for the sake of the margin.
+func stays(current, best crossover.Score) bool {
+	return current.Regression <= crossover.Tolerance/2 && current.Loss.Mean < best.Loss.Mean
+}
+
+// sides reports whether the special path is plainly faster anywhere, and plainly
+// slower anywhere.
 func (c curves) sides() (leads, trails bool) {
 	for _, s := range c.series {
-		for _, p := range s.Points {
-			leads, trails = leads || p.Verdict == results.Faster, trails || p.Verdict == results.Slower
-		}
+		ahead, behind := s.Sides()
+		leads, trails = leads || ahead, trails || behind
 	}
 	return leads, trails
 }
 
-// stepped gives each size its own threshold, with a step half way between sizes
-// whose thresholds differ. It returns nil if that makes no step.
-func (c curves) stepped(margin float64) *results.Score {
+// stepped gives each size its own threshold, with a step between sizes whose
+// thresholds differ. It returns nil if that makes no step.
+func (c curves) stepped(margin float64, current *results.Gate) *results.Score {
 	bySize := map[float64][]results.Series{}
 	var sizes []float64
 	for _, s := range c.series {
@@ -161,13 +171,23 @@ func (c curves) stepped(margin float64) *results.Score {
 		own := c
 		own.series = bySize[size]
 		best, low, high, ok := own.field().Recommend(own.candidates(), margin)
+		if current != nil {
+			if now := own.field().ScoreAt(current.ThresholdAt(size)); stays(now, best) {
+				best, low, high = now, now.At, now.At
+			}
+		}
 		switch last := gate.ThresholdAt(size); {
 		case !ok:
 			return nil
 		case i == 0:
 			gate = c.gateAt(best.At)
 		case last < low || last > high:
-			gate.Steps = append(gate.Steps, results.Step{From: shapes.Round(between(sizes[i-1], size, 0.5), 3), At: best.At})
+			// The more cautious threshold covers most of the sizes in between.
+			share := 2.0 / 3
+			if (best.At < last) != gate.Above {
+				share = 1.0 / 3
+			}
+			gate.Steps = append(gate.Steps, results.Step{From: shapes.Round(between(sizes[i-1], size, share), 3), At: best.At})
 		}
 	}
 	if len(gate.Steps) == 0 {

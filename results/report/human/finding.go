@@ -8,8 +8,13 @@ import (
 	"github.com/abbench/abbench/results"
 )
 
-// NoCrossing is what is said of curves that never meet.
-const NoCrossing = "no crossing in this range"
+// NoCrossing is what is said of curves in which no crossing was found.
+func NoCrossing(series ...results.Series) string {
+	if slices.ContainsFunc(series, results.Series.Wavers) {
+		return "no clear crossing in this range"
+	}
+	return "no crossing in this range"
+}
 
 // Finding sums up one or more series of an experiment along one axis, which it
 // calls axis. It names a winner only if every series agrees on one.
@@ -27,7 +32,7 @@ func Finding(rec *results.Record, series []results.Series, axis string) string {
 	}
 	along := Pairing(series) + " along " + axis
 	if len(at) == 0 {
-		return along + ": " + NoCrossing
+		return along + ": " + NoCrossing(series...)
 	}
 	span := Between(slices.Min(at), slices.Max(at))
 	if !oneEach || len(sides) > 1 {
