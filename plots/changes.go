@@ -14,7 +14,9 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-const mostChanges = 80
+// A calibration gets more lines, since its smallest changes are the ones that
+// place its crossings.
+const mostChanges, mostCalibratedChanges = 80, 200
 
 // A line of the chart is a comparison, or the heading of those that follow.
 type line struct {
@@ -25,15 +27,23 @@ type line struct {
 // changesFigure draws each cell's change with its interval.
 func changesFigure(rec *results.Record) (Figure, bool) {
 	all := slices.DeleteFunc(slices.Clone(rec.Comparisons), func(c results.Comparison) bool {
-		return !c.Measured() || human.Concluded(rec, rec.Cells[c.Cell].Experiment)
+		return !c.Measured() || human.Tuned(rec, rec.Cells[c.Cell].Experiment)
 	})
 	if len(all) == 0 {
 		return Figure{}, false
 	}
-	shown := human.Top(all, mostChanges, human.Newsworthiness)
+	most := mostChanges
+	if len(rec.Calibrations) > 0 {
+		most = mostCalibratedChanges
+	}
+	shown := human.Top(all, most, human.Newsworthiness)
+	var controls string
+	if slices.ContainsFunc(shown, func(c results.Comparison) bool { return c.Control }) {
+		controls = "Ring: a control cell."
+	}
 	f := Figure{
 		Title:  "Change in time for each cell",
-		footer: "Bars are 95% intervals. Blue: faster. Orange: slower. Grey: same or unsure. Ring: a control cell. The scale is not linear.",
+		footer: human.Join(" ", "Bars are 95% intervals. Blue: faster. Orange: slower. Grey: same or unsure.", controls, "The scale is not linear."),
 	}
 	if len(shown) < len(all) {
 		f.Title = fmt.Sprintf("Change in time for %d of %s: slower ones first, then the largest", len(shown), human.Plural(len(all), "cell"))
@@ -53,27 +63,52 @@ func linesOf(rec *results.Record, comparisons []results.Comparison) []line {
 		}
 		return human.Join(": ", human.Join(" ", e.Package, e.Name), c.Baseline+" → "+c.Variant)
 	}
+	cellOf := func(c results.Comparison) results.Cell { return rec.Cells[c.Cell] }
 	var lines []line
 	for _, group := range human.Grouped(comparisons, heading) {
-		shared := rec.Cells[group[0].Cell].Params
-		for _, c := range group {
-			shared = slices.DeleteFunc(slices.Clone(shared), func(p shapes.Param) bool { return !slices.Contains(rec.Cells[c.Cell].Params, p) })
+		calibration := human.CalibrationOf(rec, cellOf(group[0]).Experiment)
+		if calibration == nil {
+			lines = append(lines, section(rec, heading(group[0]), group)...)
+			continue
 		}
-		lines = append(lines, line{name: heading(group[0])})
-		for _, c := range group {
-			cell, name := rec.Cells[c.Cell], c.Name
-			if !rec.Experiments[cell.Experiment].GoBenchmark {
-				own := slices.DeleteFunc(slices.Clone(cell.Params), func(p shapes.Param) bool { return slices.Contains(shared, p) })
-				name = cmp.Or(human.Setting(own), human.Setting(cell.Params), name)
+		for _, part := range human.BySweep(group, calibration.Axis, cellOf) {
+			setting := human.Setting(cellOf(part[0]).Params.Without(calibration.Axis))
+			if cellOf(part[0]).Fresh {
+				setting = "fresh shapes"
 			}
-			lines = append(lines, line{name, &c})
+			lines = append(lines, section(rec, human.Join(" · ", heading(part[0]), setting), part)...)
 		}
 	}
 	return lines
 }
 
+// section returns a heading, then a line for each comparison, named by what sets
+// it apart from the others.
+func section(rec *results.Record, heading string, group []results.Comparison) []line {
+	shared := slices.Clone(rec.Cells[group[0].Cell].Params)
+	for _, c := range group {
+		shared = slices.DeleteFunc(shared, func(p shapes.Param) bool { return !slices.Contains(rec.Cells[c.Cell].Params, p) })
+	}
+	lines := []line{{name: heading}}
+	for _, c := range group {
+		cell, name := rec.Cells[c.Cell], c.Name
+		if e := rec.Experiments[cell.Experiment]; !e.GoBenchmark {
+			own := slices.Clone(cell.Params)
+			if len(own) > len(shared) {
+				own = slices.DeleteFunc(own, func(p shapes.Param) bool { return slices.Contains(shared, p) })
+			}
+			for i := range own {
+				own[i].Axis = human.Axis(own[i].Axis, e.Gate)
+			}
+			name = cmp.Or(human.Setting(own), name)
+		}
+		lines = append(lines, line{name, &c})
+	}
+	return lines
+}
+
 func drawChanges(c draw.Canvas, lines []line) {
-	const indent, widestName, numberWidth, tickWidth = 8, 290, 52, 42
+	const indent, widestName, numberWidth, tickWidth = 8, 340, 52, 42
 	style := plainText()
 	style.Font.Size = 9
 	var readings []reading

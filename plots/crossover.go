@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -23,14 +22,14 @@ func crossoverFigure(s sweep) Figure {
 		readings = append(readings, ratioReadings(one)...)
 	}
 	_, ratios := extents(readings)
-	x, y := s.gateAxis(9), ratioAxis(human.Pairing(s.series), ratios, 8)
-	families := s.families()
+	x, y := s.gateAxis(9), ratioAxis(s.sidesName(), ratios, 8)
+	families, key := s.families(), s.gateKey()
 	return Figure{
-		Title: s.finding,
-		footer: human.Join(" ", "Bands are 95% intervals. The bar beneath each crossing is its 95% interval.",
-			s.gateNote(), s.conditions()),
-		bodyHeight: vg.Length(len(families)) * ratioPanelHeight,
+		Title:      s.finding,
+		footer:     human.Join(" ", s.marksNote(), s.conditions()),
+		bodyHeight: key.height() + vg.Length(len(families))*ratioPanelHeight,
 		body: func(c draw.Canvas) {
+			key.draw(&c, ratioSample)
 			for _, family := range families {
 				s.drawRatios(takeTop(&c, ratioPanelHeight), x, y, family)
 			}
@@ -65,27 +64,6 @@ func (s sweep) differsOnlyInSize(one results.Series) bool {
 	return !slices.ContainsFunc(s.unusual(one), func(p shapes.Param) bool { return p.Axis != s.gate().Size })
 }
 
-// flags marks the current and the recommended gate at their first threshold.
-func (s sweep) flags() []flag {
-	var flags []flag
-	for _, g := range s.gates() {
-		if len(flags) < 2 && (len(g.Steps) == 0 || len(flags) == 0) {
-			flags = append(flags, flag{g.name + " " + human.Exact(g.At), g.At, g.style})
-		}
-	}
-	return flags
-}
-
-// gateNote spells out each gate, which a line cannot do for one that steps or
-// lies off the axis.
-func (s sweep) gateNote() string {
-	var notes []string
-	for _, g := range s.gates() {
-		notes = append(notes, fmt.Sprintf("The %s takes %s when %s.", g.name, s.series[0].Variant, human.Rule(g.Gate)))
-	}
-	return strings.Join(notes, " ")
-}
-
 func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 	const lane vg.Length = 7
 	takeTop(&c, flagHeight+margin/2)
@@ -95,7 +73,6 @@ func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 	fill(p.Canvas, translucent(blue, 0.05), box(p.Min.X, p.Min.Y, p.Max.X, level))
 	p.StrokeLine2(solid(grey, 1), p.Min.X, level, p.Max.X, level)
 	p.flags(s.flags())
-	s.nameSides(p, family)
 
 	var entries []legendEntry
 	for i, one := range family {
@@ -116,34 +93,48 @@ func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 			p.DrawGlyphNoClip(draw.GlyphStyle{Color: paper, Radius: 2.6, Shape: draw.CircleGlyph{}}, at)
 		}
 	}
+	s.markSteps(p, family)
 	legend(side, entries)
 }
 
-// nameSides says who is faster on each side of the level line, in the corners
-// that the curves leave empty. It names neither if they leave none.
-func (s sweep) nameSides(p panel, family []results.Series) {
-	const inset, room = 10, 24
-	var startsAbove, endsAbove int
-	for _, one := range family {
-		if one.Points[0].Ratio > 1 {
-			startsAbove++
+// sidesName is the label of the ratio's axis. Inside the panel, it would
+// sooner or later lie on a curve or a bar.
+func (s sweep) sidesName() string {
+	if human.OnlyVariant(s.series) == "" {
+		return human.Pairing(s.series)
+	}
+	return "← " + s.series[0].Variant + " is faster · " + s.series[0].Baseline + " is faster →"
+}
+
+// marksNote explains those of the marks that the figure has.
+func (s sweep) marksNote() string {
+	note := "Bands are 95% intervals."
+	if slices.ContainsFunc(s.series, func(one results.Series) bool { return len(s.rec.CrossoversOf(one)) > 0 }) {
+		note += " The bar beneath each crossing is its 95% interval."
+	}
+	if slices.ContainsFunc(s.gates(), gate.stepped) {
+		note += " A diamond is the threshold that applies to its curve."
+	}
+	return note
+}
+
+// markSteps puts a diamond on each curve where a stepped gate switches paths.
+func (s sweep) markSteps(p panel, family []results.Series) {
+	for _, g := range s.gates() {
+		for i, one := range family {
+			if at := g.Threshold(one.Setting); g.stepped() && p.xAxis.holds(at) {
+				diamond(p.Canvas, pens[i].color, p.onCurve(ratioReadings(one), at))
+			}
 		}
-		if one.Points[len(one.Points)-1].Ratio > 1 {
-			endsAbove++
-		}
 	}
-	if human.OnlyVariant(s.series) == "" || startsAbove+endsAbove != len(family) || startsAbove*endsAbove != 0 ||
-		min(p.Max.Y-p.y(1), p.y(1)-p.Min.Y) < room {
-		return
+}
+
+func ratioSample(c draw.Canvas, g gate, at vg.Point) {
+	if g.stepped() {
+		diamond(c, paper, at)
+	} else {
+		lineSample(c, g, at)
 	}
-	top, bottom := p.Max.Y-inset, p.Min.Y+inset
-	left, right := s.series[0].Baseline, s.series[0].Variant
-	if startsAbove > 0 {
-		top, bottom, left, right = bottom, top, right, left
-	}
-	name := func(side string) string { return fit(quietText(), side+" is faster", p.Size().X/4) }
-	label(p.Canvas, quietText(), p.Min.X+inset, top, text.XLeft, name(left))
-	label(p.Canvas, quietText(), p.Max.X-inset, bottom, text.XRight, name(right))
 }
 
 func describe(series results.Series, crossings []results.Crossover) string {

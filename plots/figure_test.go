@@ -20,12 +20,13 @@ func TestFigureNames(t *testing.T) {
 	for _, name := range []string{"../a b", "A|B", "速度"} {
 		twins.Begin(results.Experiment{Name: name}, "old", "new").Sweep("n", nil, 2, 1, 4)
 	}
-	for want, rec := range map[string]*results.Record{
-		"crossover-dictview-paths times-dictview-paths heatmap-dictview-paths changes": recordtest.Run(),
-		"crossover-dictview-paths times-dictview-paths heatmap-dictview-paths":         recordtest.Calibration(),
-		"crossover-a-b times-a-b crossover-A-B-2 times-A-B-2 crossover times changes":  twins.Record,
-		"tuning-Sort": recordtest.Tuning(),
-		"":            recordtest.Odd()["all failed"],
+	const gated = "crossover-dictview-paths times-dictview-paths heatmap-dictview-paths changes"
+	for rec, want := range map[*results.Record]string{
+		recordtest.Run():               gated,
+		recordtest.Calibration():       gated,
+		twins.Record:                   "crossover-a-b times-a-b crossover-A-B-2 times-A-B-2 crossover times changes",
+		recordtest.Tuning():            "tuning-Sort",
+		recordtest.Odd()["all failed"]: "",
 	} {
 		var names []string
 		for _, f := range Of(rec).Figures {

@@ -53,7 +53,7 @@ func heatMapFigure(s sweep) (Figure, bool) {
 	return Figure{
 		Title:      family[0].Variant + " against " + family[0].Baseline + " over " + m.acrossName() + " and " + g.Size,
 		footer:     footer,
-		bodyHeight: 400,
+		bodyHeight: s.gateKey().height() + 520,
 		body:       m.draw,
 	}, true
 }
@@ -109,7 +109,9 @@ func (m heatMap) draw(c draw.Canvas) {
 	}
 	bottom, top := tiles[0].bottom, tiles[len(tiles)-1].top
 	x, y := spanning(m.acrossName(), corners), spanning(m.gate().Size, []float64{bottom, top})
-	m.drawKey(takeTop(&c, 48))
+	m.gateKey().draw(&c, lineSample)
+	takeTop(&c, margin/2)
+	drawHeatScale(takeTop(&c, 30))
 	p := newPanel(c, x.marked(x.roundValues(10), human.Exact), y.marked(thinned(sizes, 8), human.Exact))
 	at := func(x, size float64) vg.Point { return p.point(m.across(x, size), size) }
 
@@ -127,39 +129,44 @@ func (m heatMap) draw(c draw.Canvas) {
 		}
 		// A gate beyond the axis would be drawn at its end, which is the wrong place.
 		if x.holds(m.across(g.ThresholdAt(bottom), bottom)) && x.holds(m.across(g.ThresholdAt(top), top)) {
-			g.style.Color, g.style.Width = ink, 1.5
 			p.StrokeLines(g.style, append(path, at(g.ThresholdAt(top), top)))
 		}
 	}
 	for _, t := range tiles {
-		left, right := m.clearOfGates(t)
-		rise := at(left, t.top).Sub(at(left, t.bottom))
-		labelTile(p, t.Ratio, at(left, t.size), at(right, t.size), rise)
+		t = m.clearOfGates(t)
+		middle := math.Sqrt(t.bottom) * math.Sqrt(t.top)
+		labelTile(p, t.Ratio, at(t.left, middle), at(t.right, middle), at(t.left, t.top).Sub(at(t.left, t.bottom)))
 	}
 }
 
-// clearOfGates returns the widest part of a tile that no gate runs through.
-func (m heatMap) clearOfGates(t tile) (left, right float64) {
+// clearOfGates returns the widest part of a tile that no gate runs through,
+// between the steps on either side of its size.
+func (m heatMap) clearOfGates(t tile) tile {
 	cuts := []float64{t.left, t.right}
 	for _, g := range m.gates() {
-		for _, size := range []float64{t.bottom, t.size, t.top} {
-			cuts = append(cuts, min(max(g.ThresholdAt(size), t.left), t.right))
+		cuts = append(cuts, min(max(g.ThresholdAt(t.size), t.left), t.right))
+		for _, step := range g.Steps {
+			if step.From <= t.size {
+				t.bottom = max(t.bottom, step.From)
+			} else {
+				t.top = min(t.top, step.From)
+			}
 		}
 	}
 	slices.Sort(cuts)
-	left, right = t.left, t.left
+	t.right = t.left
 	for i := 1; i < len(cuts); i++ {
-		if cuts[i]/cuts[i-1] > right/left {
-			left, right = cuts[i-1], cuts[i]
+		if cuts[i]/cuts[i-1] > t.right/t.left {
+			t.left, t.right = cuts[i-1], cuts[i]
 		}
 	}
-	return left, right
+	return t
 }
 
 // labelTile writes a change between two sides that run along rise: level if
 // they are upright and far enough apart, otherwise along them if it fits there.
 func labelTile(p panel, ratio float64, left, right, rise vg.Point) {
-	const digitHeight = 7
+	const digitHeight = 9 // with room for a gate on either side
 	style := plainText()
 	style.Font.Size = 7.5
 	change := roundChange(math.Round(ratio*100) / 100)
@@ -197,9 +204,8 @@ func heat(ratio float64) color.NRGBA {
 	return color.NRGBA{mix(end.R), mix(end.G), mix(end.B), 0xff}
 }
 
-func (m heatMap) drawKey(c draw.Canvas) {
+func drawHeatScale(c draw.Canvas) {
 	const swatch, height = 22, 10
-	gates := m.gates()
 	scale := takeRight(&c, 9*swatch+margin)
 	for i := range 9 {
 		ratio := math.Pow(hottest, float64(i-4)/4)
@@ -208,11 +214,5 @@ func (m heatMap) drawKey(c draw.Canvas) {
 		if i%4 == 0 {
 			label(scale, quietText(), left+swatch/2, scale.Max.Y-2*height, text.XCenter, factor(ratio))
 		}
-	}
-	for i, g := range gates {
-		y := c.Max.Y - 6 - vg.Length(i)*14
-		g.style.Color = ink
-		c.StrokeLine2(g.style, c.Min.X, y, c.Min.X+swatch, y)
-		label(c, plainText(), c.Min.X+swatch+6, y, text.XLeft, fit(plainText(), g.name+": "+human.Rule(g.Gate), c.Size().X-swatch-2*margin))
 	}
 }

@@ -73,7 +73,7 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 	records := recordtest.Odd()
 	for name, rec := range map[string]*results.Record{
 		"run": recordtest.Run(), "calibration": recordtest.Calibration(), "tuning": recordtest.Tuning(), "compare": recordtest.Compare(),
-		"crossings": recordtest.Crossings(), "large": recordtest.Large(100),
+		"crossings": recordtest.Crossings(), "large": recordtest.Large(100), "stepped": recordtest.SteppedCalibration(),
 		"long words": recordtest.Named(strings.Repeat("W", 150)), "many words": recordtest.Named(strings.Repeat("word ", 30)),
 	} {
 		records[name] = rec
@@ -105,11 +105,18 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		want   []string
 	}{
 		{recordtest.Calibration(), 0, []string{
-			"direct is faster than unpack when rows/values is below 0.5 to 0.92", "dictview-paths · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0",
-			"recommended gate 0.4", "current gate 0.5", "1/16", "2× faster", "values=128k", "crosses at 0.92 (0.874–0.966)",
+			"direct is faster than unpack when rows/values is below 0.5 to 0.92, depending on the", "dictview-paths · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0",
+			"recommended gate 0.4", "current gate 0.5", "← direct is faster · unpack is faster →", "1/16", "2× faster", "values=128k", "crosses at 0.92 (0.874–0.966)",
 		}},
 		{recordtest.Calibration(), 1, []string{"unpack", "direct", "500 ns", "10 µs", "values=4M"}},
-		{recordtest.Calibration(), 2, []string{"rows", "values", "100k", "-89%", "+111%", "stepped gate: rows/values < 0.4; 0.6 from values=128k"}},
+		{recordtest.Calibration(), 2, []string{"rows", "values", "100k", "-89%", "+111%", "stepped gate: rows/values < 0.4 (values under 128k) or < 0.6 (values 128k and up)"}},
+		{recordtest.SteppedCalibration(), 2, []string{
+			"recommended gate: rows/values < 0.5 (values under 40,300), < 0.304 (values 40,300 to 508k) or < 0.177 (values 508k and up)",
+		}},
+		{recordtest.Calibration(), 3, []string{
+			"Change in time for each cell", "rows/values=0.0625", "dictview-paths: unpack → direct · fresh shapes",
+			"dictview-paths: unpack → direct · arm=String>StringView, values=4M, nulls=none, allocator=recycle",
+		}},
 		{recordtest.Crossings(), 0, []string{"no crossing in this range", "crosses at 32 and 128", "steps at 128 (122–134)"}},
 		{recordtest.Run(), 3, []string{"decimal-parse: old → new", "text=rounded scale", "+5.0%", "-99%", "0%", "+10%"}},
 		{recordtest.Tuning(), 0, []string{"The best cutoff is 24", "current 12", "best 24", "40%"}},

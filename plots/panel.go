@@ -73,11 +73,20 @@ func (p panel) shade(with pen, low, high float64) {
 // A reading is a value at x, and the band around it.
 type reading struct{ x, y, low, high float64 }
 
+func (p panel) path(readings []reading) []vg.Point {
+	points := make([]vg.Point, len(readings))
+	for i, r := range readings {
+		points[i] = p.point(r.x, r.y)
+	}
+	return points
+}
+
 // curve draws readings as a line with a band.
 func (p panel) curve(with pen, readings []reading) {
-	var line, lower, upper []vg.Point
+	line := p.path(readings)
+	var lower, upper []vg.Point
 	for _, r := range readings {
-		line, lower, upper = append(line, p.point(r.x, r.y)), append(lower, p.point(r.x, r.low)), append(upper, p.point(r.x, r.high))
+		lower, upper = append(lower, p.point(r.x, r.low)), append(upper, p.point(r.x, r.high))
 	}
 	slices.Reverse(lower)
 	p.FillPolygon(translucent(with.color, 0.2), append(upper, lower...))
@@ -89,6 +98,19 @@ func (p panel) curve(with pen, readings []reading) {
 			p.DrawGlyphNoClip(with.glyph(), at)
 		}
 	}
+}
+
+// onCurve returns the point at x on the line through readings, which it takes
+// to run level beyond its ends.
+func (p panel) onCurve(readings []reading, x float64) vg.Point {
+	next, _ := slices.BinarySearchFunc(readings, x, func(r reading, x float64) int { return cmp.Compare(r.x, x) })
+	before, after := readings[max(next-1, 0)], readings[min(next, len(readings)-1)]
+	from, to := p.point(before.x, before.y), p.point(after.x, after.y)
+	at := vg.Point{X: p.x(x), Y: from.Y}
+	if to.X > from.X {
+		at.Y += (to.Y - from.Y) * (at.X - from.X) / (to.X - from.X)
+	}
+	return at
 }
 
 // extents returns every x, and the values of y that an axis should hold. One
@@ -146,8 +168,9 @@ func (p panel) flags(flags []flag) {
 	}
 }
 
-// legendWidth is the room that a legend needs beside a panel.
-const legendWidth vg.Length = 175
+// legendWidth is the room that a legend needs beside a panel, and legendIndent
+// the part of it that keeps the two apart.
+const legendWidth, legendIndent vg.Length = 175, 14
 
 // A legendEntry explains one curve or line.
 type legendEntry struct {
@@ -163,11 +186,11 @@ func (p pen) entry(name, detail string) legendEntry {
 // legend lists entries down from the top of c. It stands beside the panel, since
 // gonum's own lies on top of the data and cannot wrap a long name.
 func legend(c draw.Canvas, entries []legendEntry) {
-	const indent, sample, gap = 14, 18, 6
+	const sample, gap = 18, 6
 	// Of four lines at most to an entry, the name has first call on two.
 	lines := min(4, int((c.Size().Y/vg.Length(len(entries))-gap)/lineHeight))
 	nameLines, detailLines := min(2, max(1, lines-1)), max(1, lines-2)
-	c.Min.X += indent
+	c.Min.X += legendIndent
 	for _, e := range entries {
 		words := draw.Crop(c, sample+gap, 0, 0, 0)
 		name, detail := wrap(plainText(), e.name, words.Size().X, nameLines), wrap(quietText(), e.detail, words.Size().X, detailLines)

@@ -24,7 +24,7 @@ type Set struct {
 //   - crossover-EXPERIMENT: the ratio along an axis, with crossings and gates
 //   - times-EXPERIMENT: each variant's time along that axis
 //   - heatmap-EXPERIMENT: the ratio over a gate's two axes
-//   - changes: the change in each cell that no calibration or tuning covers
+//   - changes: the change in each cell that no tuning covers
 func Of(rec *results.Record) Set {
 	var set Set
 	taken := map[string]bool{}

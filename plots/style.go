@@ -51,9 +51,16 @@ func solid(c color.Color, width vg.Length) draw.LineStyle {
 	return draw.LineStyle{Color: c, Width: width}
 }
 
-func dashed(c color.Color, dashes ...vg.Length) draw.LineStyle {
-	return draw.LineStyle{Color: c, Width: 1.2, Dashes: dashes}
+func alternativeLine() draw.LineStyle {
+	return draw.LineStyle{Color: ink, Width: 1.2, Dashes: []vg.Length{1.5, 2}}
 }
+
+// currentLine is wider than advisedLine, so that it shows where the two coincide.
+func currentLine() draw.LineStyle {
+	return draw.LineStyle{Color: grey, Width: 2.2, Dashes: []vg.Length{5, 4}}
+}
+
+func advisedLine() draw.LineStyle { return solid(ink, 1.1) }
 
 func translucent(c color.NRGBA, opacity float64) color.NRGBA {
 	c.A = uint8(opacity * 0xff)
@@ -63,6 +70,13 @@ func translucent(c color.NRGBA, opacity float64) color.NRGBA {
 func fill(c draw.Canvas, with color.Color, r vg.Rectangle) {
 	c.SetColor(with)
 	c.Fill(r.Path())
+}
+
+func diamond(c draw.Canvas, inside color.Color, at vg.Point) {
+	const reach = 5
+	outline := []vg.Point{{X: at.X - reach, Y: at.Y}, {X: at.X, Y: at.Y + reach}, {X: at.X + reach, Y: at.Y}, {X: at.X, Y: at.Y - reach}}
+	c.FillPolygon(inside, outline)
+	c.StrokeLines(advisedLine(), append(outline, outline[0], outline[1]))
 }
 
 func box(left, bottom, right, top vg.Length) vg.Rectangle {

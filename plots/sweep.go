@@ -1,10 +1,7 @@
 package plots
 
 import (
-	"cmp"
 	"slices"
-
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/report/human"
@@ -71,42 +68,6 @@ func (s sweep) interest() float64 {
 	return gated + crosses + points
 }
 
-// A gate is one that a figure shows.
-type gate struct {
-	results.Gate
-	name  string
-	style draw.LineStyle
-}
-
-// gates returns those that lie on the sweep's axis: the current one, then the
-// recommended one, then the stepped one.
-func (s sweep) gates() []gate {
-	var gates []gate
-	add := func(name string, style draw.LineStyle, score *results.Score) {
-		if score != nil && score.Gate.Axis == s.axis {
-			gates = append(gates, gate{score.Gate, name, style})
-		}
-	}
-	c := *cmp.Or(s.calibration, &results.Calibration{})
-	if c.Current == nil && s.experiment.Gate != nil {
-		c.Current = &results.Score{Gate: *s.experiment.Gate}
-	}
-	add("current gate", dashed(grey, 5, 3), c.Current)
-	add("recommended gate", solid(ink, 1.4), c.Recommended)
-	add("stepped gate", dashed(ink, 1.5, 2), c.Stepped)
-	add("single gate", dashed(ink, 1.5, 2), c.Single)
-	return gates
-}
-
-// gate returns a gate that names the sweep's other axes, or an empty one.
-func (s sweep) gate() *results.Gate {
-	gates := s.gates()
-	if len(gates) == 0 {
-		return &results.Gate{}
-	}
-	return &gates[0].Gate
-}
-
 func (s sweep) axisName() string { return human.Axis(s.axis, s.gate()) }
 
 // usualSetting holds each axis that never varies. Where too many vary to name
@@ -158,8 +119,10 @@ func (s sweep) gateAxis(mostTicks int) axis {
 	}
 	const near = 4
 	for _, g := range s.gates() {
-		if g.At > 0 && g.At >= slices.Min(xs)/near && g.At <= slices.Max(xs)*near {
-			thresholds = append(thresholds, g.At)
+		for _, one := range s.series {
+			if at := g.Threshold(one.Setting); at > 0 && at >= slices.Min(xs)/near && at <= slices.Max(xs)*near {
+				thresholds = append(thresholds, at)
+			}
 		}
 	}
 	return inputAxis(s.axisName(), xs, mostTicks, thresholds...)

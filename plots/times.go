@@ -25,11 +25,9 @@ func timesFigure(s sweep) Figure {
 	for i, name := range names {
 		entries = append(entries, pens[i].entry(name, ""))
 	}
-	for _, f := range s.flags() {
-		entries = append(entries, legendEntry{name: f.name, line: f.style})
-	}
+	key := s.gateKey()
 
-	const keysAcross, keyHeight = 4, 18
+	const keysAcross, keyHeight, keyGap = 4, 18, 4
 	keyRows := slices.Collect(slices.Chunk(entries, keysAcross))
 	tiles := draw.Tiles{Cols: min(len(settings), 3), PadX: 14, PadY: 10}
 	tiles.Rows = (len(settings) + tiles.Cols - 1) / tiles.Cols
@@ -38,10 +36,13 @@ func timesFigure(s sweep) Figure {
 	return Figure{
 		Title:      "Time per operation along " + s.axisName(),
 		footer:     human.Join(" ", "Bands are 95% intervals. They include the machine's drift, which cancels in a ratio.", s.conditions()),
-		bodyHeight: vg.Length(tiles.Rows)*panelHeight + vg.Length(len(keyRows))*keyHeight,
+		bodyHeight: key.height() + keyGap + vg.Length(tiles.Rows)*panelHeight + vg.Length(len(keyRows))*keyHeight,
 		body: func(c draw.Canvas) {
+			key.draw(&c, lineSample)
+			takeTop(&c, keyGap)
 			for _, row := range keyRows {
 				strip := takeTop(&c, keyHeight)
+				strip.Min.X -= legendIndent
 				for i := range row {
 					legend(draw.Tiles{Rows: 1, Cols: keysAcross}.At(strip, i, 0), row[i:i+1])
 				}
@@ -72,9 +73,11 @@ func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []result
 	title.draw(c, strip.Rectangle)
 
 	p := newPanel(c, x, y.marked(y.roundValues(6), human.RoundTime))
-	for _, f := range s.flags() {
-		p.vertical(f.style, f.x)
+	for _, g := range s.gates() {
+		p.vertical(g.style, g.Threshold(setting[0].Setting))
 	}
+	// The baseline is wider, so that a variant with the same times does not hide it.
+	p.StrokeLines(solid(pens[0].color, 3), p.path(curves[0]))
 	for i, readings := range curves {
 		p.curve(pens[i], readings)
 	}

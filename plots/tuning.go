@@ -33,8 +33,8 @@ func tuningFigure(t results.Tuning) Figure {
 			p := newPanel(c, inputAxis(t.Name, values, 10, float64(t.Current)), y.marked(y.roundValues(7), human.Percent))
 			p.shade(pens[2], t.Plateau.Low, t.Plateau.High)
 			p.flags([]flag{
-				{fmt.Sprint("current ", t.Current), float64(t.Current), dashed(grey, 5, 3)},
-				{fmt.Sprint("best ", t.Best), float64(t.Best), solid(ink, 1.4)},
+				{fmt.Sprint("current ", t.Current), float64(t.Current), currentLine()},
+				{fmt.Sprint("best ", t.Best), float64(t.Best), advisedLine()},
 			})
 			p.curve(pens[1], worst)
 			p.curve(pens[0], mean)

@@ -98,7 +98,9 @@ func gateTable(c results.Calibration) table {
 		numbers("margin", answer, gates, func(g candidate) string { return human.Percent(g.Margin) }))
 	t.add(lossColumns("%s loss", gates, func(g candidate) *results.Loss { return &g.Loss })...)
 	t.add(lossColumns("fresh %s", gates, func(g candidate) *results.Loss { return g.fresh })...)
-	t.add(words(c.Special+" when", extra, gates, func(g candidate) string { return human.Rule(g.Gate) }))
+	rule := words(c.Special+" when", extra, gates, func(g candidate) string { return human.Rule(g.Gate) })
+	rule.Prose = true
+	t.add(rule)
 	return t
 }
 
@@ -127,8 +129,7 @@ func bestValue(t results.Tuning) string {
 }
 
 func tuningTable(tuning results.Tuning, rows []row) table {
-	t := table{Caption: "Time lost against the best value for each shape, over " +
-		human.Plural(len(human.Grouped(rows, func(r row) int { return r.Cell })), "shape")}
+	t := table{Caption: "Time lost against the best value for each shape, over " + shapeCount(rows)}
 	procs := distinct(mapped(procsColumn(rows).Entries, func(e entry) string { return "GOMAXPROCS=" + e.Text }))
 	t.Caption = human.Join("; ", t.Caption, human.Join(", ", procs...)) + "."
 	t.add(numbers(cmp.Or(tuning.Name, "value"), key, tuning.Values, func(v results.TunedValue) string { return strconv.Itoa(v.Value) }))

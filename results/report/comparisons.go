@@ -28,18 +28,23 @@ func addTables(p page, rec *results.Record) {
 			continue
 		}
 		p.heading(rows[0].section().title())
-		t := comparisonTable(rows)
-		if human.CalibrationOf(rec, experiment) != nil && !rows[0].experiment.GoBenchmark {
-			t.Folded = "The times of all " + human.Plural(len(rows), "shape")
+		if c := human.CalibrationOf(rec, experiment); c != nil && !rows[0].experiment.GoBenchmark {
+			t := comparisonTable(slices.Concat(human.BySweep(rows, c.Axis, func(r row) results.Cell { return rec.Cells[r.Cell] })...))
+			t.Folded = "The times of all " + shapeCount(rows)
 			addCrossings(p, rec, series, rows[0].section())
 			p.table(t)
 		} else {
-			p.table(t)
+			p.table(comparisonTable(rows))
 			addCrossings(p, rec, series, rows[0].section())
 		}
 	}
 	addFailures(p, rows)
 	addUnpaired(p, rec.Unpaired)
+}
+
+// shapeCount counts a shape once, however many variants it has rows for.
+func shapeCount(rows []row) string {
+	return human.Plural(len(human.Grouped(rows, func(r row) int { return r.Cell })), "shape")
 }
 
 func comparisonTable(all []row) table {

@@ -59,6 +59,7 @@ type column struct {
 	Role    role
 	Numeric bool // aligned to the right
 	Pinned  bool // kept in view while a narrow screen scrolls the rest
+	Prose   bool // wraps, rather than widen the table
 	Entries []entry
 }
 

@@ -178,8 +178,8 @@ func TestPageLeadsWithItsConclusion(t *testing.T) {
 	page := render(t, recordtest.Calibration(), "html")
 	wantInOrder(t, page, `<p class="conclusion">On this CPU, take direct when rows/values &lt; 0.4`,
 		"<table>", "<details><summary>The times of all 71 shapes", `src="data:image/svg`, "<h2>Method</h2>")
-	if all, embedded := strings.Count(page, "src="), strings.Count(page, `src="data:`); all != 3 || embedded != 3 || strings.Contains(page, "href=") {
-		t.Errorf("the page has %d sources, %d of them embedded; want 3, 3 and no link", all, embedded)
+	if all, embedded := strings.Count(page, "src="), strings.Count(page, `src="data:`); all != 4 || embedded != 4 || strings.Contains(page, "href=") {
+		t.Errorf("the page has %d sources, %d of them embedded; want 4, 4 and no link", all, embedded)
 	}
 	wantInOrder(t, render(t, recordtest.Compare(), "html"), "Partial results", "<h2>Summary</h2>", "<table>", "<h2>Plots</h2>")
 }
@@ -207,4 +207,17 @@ func TestSave(t *testing.T) {
 	if _, err := Save(filepath.Join(dir, "missing"), recordtest.Tuning()); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("saving into a missing folder gave %v", err)
 	}
+}
+
+func TestGateRuleWrapsOnThePage(t *testing.T) {
+	wantInOrder(t, render(t, recordtest.SteppedCalibration(), "html"), ".prose {", "white-space: normal", `<td class="prose ">rows/values &lt; 0.5 (values under`)
+}
+
+func TestCalibrationTableRunsAlongItsAxis(t *testing.T) {
+	b := recordtest.New().Begin(results.Experiment{Name: "Search"}, "linear", "binary", "gated")
+	for _, n := range []int{16, 64, 32} {
+		b.Add(shapes.Cell{shapes.P("n", n)}, 100, 0.5, 0.5)
+	}
+	b.Calibrations = []results.Calibration{{Axis: "n"}}
+	wantInOrder(t, render(t, b.Record, "markdown"), "The times of all 3 shapes", " 16 |", " 32 |", " 64 |")
 }

@@ -38,6 +38,9 @@ func Finding(rec *results.Record, series []results.Series, axis string) string {
 	if !oneEach || len(sides) > 1 {
 		return fmt.Sprintf("%s: %s, at %s", along, Plural(len(at), "crossing"), span)
 	}
+	if span != Approx(at[0]) {
+		span += ", depending on the setting"
+	}
 	return fmt.Sprintf("%s is faster than %s when %s is %s %s", first.Variant, first.Baseline, axis, FasterSide(rec.CrossoversOf(first)[0]), span)
 }
 

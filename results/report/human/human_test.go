@@ -38,6 +38,10 @@ func TestSpelling(t *testing.T) {
 		{Value(shapes.P("text", "1000")), "1000"},
 		{Setting(shapes.Cell{shapes.P("rows", 1000), shapes.P("arm", "")}), `rows=1k, arm=""`},
 		{Rule(results.Gate{Axis: "n", At: 500, Above: true}), "n ≥ 500"},
+		{
+			Rule(recordtest.Gate(0.5, results.Step{From: 40_000, At: 0.3}, results.Step{From: 1e6, At: 0.2})),
+			"rows/values < 0.5 (values under 40k), < 0.3 (values 40k to 1M) or < 0.2 (values 1M and up)",
+		},
 		{Text("a\n\x1b[0m\u202e速度"), `a\n\x1b[0m\u202e速度`},
 		{Clip("абвгдежз", 5), "аб…жз"},
 	} {

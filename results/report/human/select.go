@@ -75,3 +75,30 @@ func Tuned(rec *results.Record, experiment int) bool {
 func Concluded(rec *results.Record, experiment int) bool {
 	return CalibrationOf(rec, experiment) != nil || Tuned(rec, experiment)
 }
+
+// BySweep splits a calibration's items by their setting of the other axes, and
+// sorts each part along axis, since its points were not measured in that order.
+// The fresh shapes make one part, as they come.
+func BySweep[T any](items []T, axis string, cellOf func(T) results.Cell) [][]T {
+	type sweep struct {
+		fresh   bool
+		setting string
+	}
+	parts := Grouped(items, func(item T) sweep {
+		if cell := cellOf(item); !cell.Fresh {
+			return sweep{setting: cell.Params.Without(axis).Name()}
+		}
+		return sweep{fresh: true}
+	})
+	place := func(item T) float64 {
+		p, _ := cellOf(item).Params.Lookup(axis)
+		x, _ := p.Number()
+		return x
+	}
+	for _, part := range parts {
+		if !cellOf(part[0]).Fresh {
+			slices.SortStableFunc(part, func(a, b T) int { return cmp.Compare(place(a), place(b)) })
+		}
+	}
+	return parts
+}

@@ -75,17 +75,26 @@ func Axis(axis string, g *results.Gate) string {
 	return axis
 }
 
-// Rule spells when a gate takes the special path: "rows/values < 0.4".
+// Rule spells when a gate takes the special path: "rows/values < 0.4", or with
+// a step, "rows/values < 0.4 (values under 1M) or < 0.2 (values 1M and up)".
 func Rule(g results.Gate) string {
 	sign := "<"
 	if g.Above {
 		sign = "≥"
 	}
-	parts := []string{fmt.Sprintf("%s %s %s", Axis(g.Axis, &g), sign, Exact(g.At))}
-	for _, s := range g.Steps {
-		parts = append(parts, fmt.Sprintf("%s from %s=%s", Exact(s.At), g.Size, Exact(s.From)))
+	rule := fmt.Sprintf("%s %s %s", Axis(g.Axis, &g), sign, Exact(g.At))
+	if len(g.Steps) == 0 {
+		return rule
 	}
-	return strings.Join(parts, "; ")
+	rule += fmt.Sprintf(" (%s under %s)", g.Size, Exact(g.Steps[0].From))
+	for i, s := range g.Steps {
+		joint, end := " or", "and up"
+		if i+1 < len(g.Steps) {
+			joint, end = ",", "to "+Exact(g.Steps[i+1].From)
+		}
+		rule += fmt.Sprintf("%s %s %s (%s %s %s)", joint, sign, Exact(s.At), g.Size, Exact(s.From), end)
+	}
+	return rule
 }
 
 // Machine names a CPU and its platform.

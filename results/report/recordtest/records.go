@@ -62,6 +62,15 @@ func Calibration() *results.Record {
 	return b.Record
 }
 
+// SteppedCalibration is [Calibration] with a recommended gate that steps.
+func SteppedCalibration() *results.Record {
+	rec := Calibration()
+	c := &rec.Calibrations[0]
+	c.Single, c.Stepped = &results.Score{Gate: Gate(0.177)}, nil
+	c.Recommended.Gate = Gate(0.5, results.Step{From: 40_300, At: 0.304}, results.Step{From: 508_000, At: 0.177})
+	return rec
+}
+
 // Tuning is the sweep of a sort's insertion cutoff.
 func Tuning() *results.Record {
 	b := New().Begin(results.Experiment{Name: "Sort"}, "cutoff=12", "cutoff=4", "cutoff=24")
