@@ -108,7 +108,7 @@ func section(rec *results.Record, heading string, group []results.Comparison) []
 }
 
 func drawChanges(c draw.Canvas, lines []line) {
-	const indent, widestName, numberWidth, tickWidth = 8, 340, 52, 42
+	const indent, widestName, numberWidth, tickWidth = 8, 340, 52, 32
 	style := plainText()
 	style.Font.Size = 9
 	var readings []reading

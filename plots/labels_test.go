@@ -31,18 +31,37 @@ type drawnLabel struct {
 	corners [4]vg.Point
 }
 
-// A labelCanvas notes where each piece of text lands on the figure.
+type stroke struct {
+	width  vg.Length
+	points []vg.Point
+}
+
+// A labelCanvas notes where each piece of text and each line lands on the figure.
 type labelCanvas struct {
 	recorder.Canvas
 	placement
-	saved  []placement
-	labels []drawnLabel
+	saved   []placement
+	labels  []drawnLabel
+	width   vg.Length
+	strokes []stroke
 }
 
 func (c *labelCanvas) Push()                 { c.saved = append(c.saved, c.placement) }
 func (c *labelCanvas) Pop()                  { c.placement, c.saved = c.saved[len(c.saved)-1], c.saved[:len(c.saved)-1] }
 func (c *labelCanvas) Translate(by vg.Point) { c.origin = c.of(by) }
 func (c *labelCanvas) Rotate(angle float64)  { c.angle += angle }
+
+func (c *labelCanvas) SetLineWidth(width vg.Length) { c.width = width }
+
+func (c *labelCanvas) Stroke(path vg.Path) {
+	s := stroke{width: c.width}
+	for _, part := range path {
+		if part.Type == vg.MoveComp || part.Type == vg.LineComp {
+			s.points = append(s.points, c.of(part.Pos))
+		}
+	}
+	c.strokes = append(c.strokes, s)
+}
 
 func (c *labelCanvas) FillString(face font.Face, at vg.Point, text string) {
 	const capitalHeight = 0.73
@@ -52,10 +71,14 @@ func (c *labelCanvas) FillString(face font.Face, at vg.Point, text string) {
 	}})
 }
 
-func labelsOf(f Figure) []drawnLabel {
+func painted(f Figure) *labelCanvas {
 	var c labelCanvas
 	f.paint(draw.NewCanvas(&c, figureWidth, f.height()))
-	return slices.DeleteFunc(c.labels, func(l drawnLabel) bool { return l.text == "" })
+	return &c
+}
+
+func labelsOf(f Figure) []drawnLabel {
+	return slices.DeleteFunc(painted(f).labels, func(l drawnLabel) bool { return l.text == "" })
 }
 
 // keepsOut reports that other lies wholly beyond one of l's sides.
@@ -98,6 +121,40 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 	}
 }
 
+// touches reports that a stroke, with its width, runs over any part of l.
+func (s stroke) touches(l drawnLabel) bool {
+	for i := 1; i < len(s.points); i++ {
+		from, to := s.points[i-1], s.points[i]
+		along := to.Sub(from)
+		if along == (vg.Point{}) {
+			continue
+		}
+		side := vg.Point{X: -along.Y, Y: along.X}.Scale(s.width / 2 / vg.Length(math.Sqrt(float64(along.Dot(along)))))
+		segment := drawnLabel{corners: [4]vg.Point{from.Sub(side), to.Sub(side), to.Add(side), from.Add(side)}}
+		if !l.keepsOut(segment) && !segment.keepsOut(l) {
+			return true
+		}
+	}
+	return false
+}
+
+func TestNoGateCurveOrBarRunsThroughALabel(t *testing.T) {
+	stepAtATile, lateCrossing := recordtest.SteppedCalibration(), recordtest.Run()
+	stepAtATile.Calibrations[0].Recommended.Gate = recordtest.Gate(0.5, results.Step{From: 128_000, At: 0.05})
+	lateCrossing.Crossovers[2].High = 4
+	for _, rec := range []*results.Record{recordtest.Calibration(), recordtest.SteppedCalibration(), stepAtATile, lateCrossing} {
+		// The chart of changes paints its headings over its lines.
+		for _, f := range Of(rec).Figures[:3] {
+			strokes := slices.DeleteFunc(painted(f).strokes, func(s stroke) bool { return s.width < 1 })
+			for _, l := range labelsOf(f) {
+				if slices.ContainsFunc(strokes, func(s stroke) bool { return s.touches(l) }) {
+					t.Errorf("%s: a line runs through %q", f.Name, l.text)
+				}
+			}
+		}
+	}
+}
+
 func TestFiguresExplainThemselves(t *testing.T) {
 	for _, test := range []struct {
 		rec    *results.Record
@@ -105,7 +162,7 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		want   []string
 	}{
 		{recordtest.Calibration(), 0, []string{
-			"direct is faster than unpack when rows/values is below 0.5 to 0.92, depending on the", "dictview-paths · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0",
+			"direct is faster than unpack when rows/values is below 0.5 to 0.92, by setting", "dictview-paths · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0",
 			"recommended gate 0.4", "current gate 0.5", "← direct is faster · unpack is faster →", "1/16", "2× faster", "values=128k", "crosses at 0.92 (0.874–0.966)",
 		}},
 		{recordtest.Calibration(), 1, []string{"unpack", "direct", "500 ns", "10 µs", "values=4M"}},
@@ -120,7 +177,7 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		{recordtest.Crossings(), 0, []string{"no crossing in this range", "crosses at 32 and 128", "steps at 128 (122–134)"}},
 		{recordtest.Run(), 3, []string{"decimal-parse: old → new", "text=rounded scale", "+5.0%", "-99%", "0%", "+10%"}},
 		{recordtest.Tuning(), 0, []string{"The best cutoff is 24", "current 12", "best 24", "40%"}},
-		{recordtest.Compare(), 2, []string{"PARTIAL: the run was interrupted · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
+		{recordtest.Compare(), 0, []string{"PARTIAL: the run was interrupted · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
 		{recordtest.Large(600), 8, []string{"Change in time for 80 of 600 cells: slower ones first, then the largest", "+2.0%"}},
 	} {
 		f := Of(test.rec).Figures[test.figure]
@@ -128,6 +185,16 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		for _, want := range test.want {
 			if !slices.ContainsFunc(labels, func(l drawnLabel) bool { return l.text == want }) {
 				t.Errorf("%s lacks the label %q", f.Name, want)
+			}
+		}
+	}
+}
+
+func TestFootersExplainOnlyTheMarksShown(t *testing.T) {
+	for _, f := range Of(recordtest.Large(20)).Figures {
+		for _, absent := range []string{"crossing", "diamond", "Ring"} {
+			if strings.Contains(f.footer, absent) {
+				t.Errorf("%s has no %s, but says %q", f.Name, absent, f.footer)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package plots
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/abbench/abbench/results"
@@ -24,7 +25,8 @@ type Set struct {
 //   - crossover-EXPERIMENT: the ratio along an axis, with crossings and gates
 //   - times-EXPERIMENT: each variant's time along that axis
 //   - heatmap-EXPERIMENT: the ratio over a gate's two axes
-//   - changes: the change in each cell that no tuning covers
+//   - changes: the change in each cell that no tuning covers; it leads a
+//     comparison of revisions, where the sweeps are incidental
 func Of(rec *results.Record) Set {
 	var set Set
 	taken := map[string]bool{}
@@ -62,6 +64,10 @@ func Of(rec *results.Record) Set {
 	}
 	if f, ok := changesFigure(rec); ok {
 		add("changes", "", f)
+		if rec.Kind == results.KindCompare {
+			last := len(set.Figures) - 1
+			set.Figures = slices.Concat(set.Figures[last:], set.Figures[:last])
+		}
 	}
 	return set
 }

@@ -41,7 +41,7 @@ func writeGo(w io.Writer, rec *results.Record) error {
 		name := src.gateName(c.Recommended.Gate, experiment)
 		evidence := human.Join(" ", provenance, crossingRange(rec, c), plateau(c), c.Why)
 		scores := mapped(candidates(c), func(g candidate) string {
-			return fmt.Sprintf("The %s gate (%s) has a margin of %s and loses %s.", g.name, human.Rule(g.Gate), human.Percent(g.Margin), losses(g.Loss))
+			return fmt.Sprintf("The %s gate, %s, has a margin of %s and loses %s.", g.name, human.Rule(g.Gate), human.Percent(g.Margin), losses(g.Loss))
 		})
 		src.comment(name+" says to "+gateSentence(c.Special, c.Common, c.Recommended.Gate), evidence,
 			human.Join(" ", lossNote, strings.Join(scores, " "), confirmation(c)))

@@ -14,7 +14,7 @@ func title(rec *results.Record) string {
 	if r := rec.Revisions; r != nil {
 		return "abbench " + string(rec.Kind) + ": " + revision(r.Base) + " → " + revision(r.Head)
 	}
-	if rec.Matrix != "" {
+	if rec.Matrix != "" && rec.Matrix != string(rec.Kind) {
 		return "abbench " + string(rec.Kind) + ": " + rec.Matrix + " matrix"
 	}
 	return "abbench " + string(rec.Kind)

@@ -221,3 +221,9 @@ func TestCalibrationTableRunsAlongItsAxis(t *testing.T) {
 	b.Calibrations = []results.Calibration{{Axis: "n"}}
 	wantInOrder(t, render(t, b.Record, "markdown"), "The times of all 3 shapes", " 16 |", " 32 |", " 64 |")
 }
+
+func TestTitleDoesNotRepeatItself(t *testing.T) {
+	rec := recordtest.Calibration()
+	rec.Matrix = "calibrate"
+	wantInOrder(t, render(t, rec, "html"), "<h1>abbench calibrate</h1>")
+}

@@ -131,7 +131,7 @@ func (q quantity) direction(r row) int {
 	const leastChange = 0.01
 	pair, ok := q.of(r)
 	difference := pair.Variant - pair.Baseline
-	if !ok || math.Abs(difference) < q.noise || math.Abs(difference) <= leastChange*math.Abs(pair.Baseline) {
+	if !ok || pair.Unsure || math.Abs(difference) < q.noise || math.Abs(difference) <= leastChange*math.Abs(pair.Baseline) {
 		return 0
 	}
 	return int(math.Copysign(1, difference))

@@ -39,7 +39,7 @@ func Finding(rec *results.Record, series []results.Series, axis string) string {
 		return fmt.Sprintf("%s: %s, at %s", along, Plural(len(at), "crossing"), span)
 	}
 	if span != Approx(at[0]) {
-		span += ", depending on the setting"
+		span += ", by setting"
 	}
 	return fmt.Sprintf("%s is faster than %s when %s is %s %s", first.Variant, first.Baseline, axis, FasterSide(rec.CrossoversOf(first)[0]), span)
 }
