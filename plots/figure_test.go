@@ -13,6 +13,7 @@ import (
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/shapes"
 )
 
 func TestFigureNames(t *testing.T) {
@@ -105,5 +106,16 @@ func TestOddRecordsAreDrawn(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEqualTimesDoNotHideTheBaseline(t *testing.T) {
+	b := recordtest.New().Begin(results.Experiment{Name: "Same"}, "old", "new")
+	for _, n := range []int{1, 10, 100} {
+		b.Add(shapes.Cell{shapes.P("n", n)}, float64(n), 1)
+	}
+	curves := slices.DeleteFunc(painted(Of(b.Record).Figures[1]).strokes, func(s stroke) bool { return len(s.points) != 3 })
+	if beneath, onTop := curves[0], curves[len(curves)-1]; beneath.width <= onTop.width {
+		t.Errorf("a curve %v wide hides one %v wide", onTop.width, beneath.width)
 	}
 }
