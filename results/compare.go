@@ -85,6 +85,9 @@ func (c *Cell) fill(out *Comparison, variant int, e stats.Estimate, precision fl
 			p.Baseline += r.Mean(0, figure) / float64(len(c.Replicates))
 			p.Variant += r.Mean(variant, figure) / float64(len(c.Replicates))
 		}
+		const reaches = 1.5 // allows for there being several figures in a row
+		difference := c.estimate(func(r Replicate) float64 { return r.Mean(variant, figure) - r.Mean(0, figure) })
+		p.Unsure = p.Baseline != p.Variant && math.Abs(difference.Mean) <= reaches*difference.HalfWidth()
 		return p
 	}
 	out.AllocBytes = pair(func(s Sample) float64 { return s.AllocBytes })

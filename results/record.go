@@ -219,6 +219,8 @@ func (c Comparison) HasInterval() bool { return c.High > 0 }
 type Pair struct {
 	Baseline float64 `json:"baseline"`
 	Variant  float64 `json:"variant"`
+	// Unsure marks a difference that is within the spread between replicates.
+	Unsure bool `json:"unsure,omitempty"`
 }
 
 // Unpaired is a Go benchmark that could not be run on both sides.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -13,6 +14,9 @@ import (
 // long turns before the turns are lengthened.
 const lengthTolerance = 0.03
 
+// rung is the factor between two lengths that are compared.
+const rung = 4
+
 // A ladder lengthens turns until their time per operation is that of a long run.
 type ladder struct {
 	*Runner
@@ -23,39 +27,80 @@ type ladder struct {
 	long   time.Duration
 	// longRuns holds the times per operation of the long runs, by run and variant.
 	longRuns [][]float64
+	longer   []float64 // by variant, a rung beyond those; nil until it is needed
 	// seen holds every turn, by variant.
 	seen map[int][]stride
 }
 
-// climb returns the turn length to use, or false if only long runs will do.
-func (l *ladder) climb(length time.Duration) (time.Duration, bool, error) {
-	const rung = 4
+// climb returns the length that turns need, from the least that they may have.
+func (l *ladder) climb(length time.Duration) (time.Duration, error) {
 	l.seen = map[int][]stride{}
 	for _, known := range l.pacer.known {
-		// One long operation makes a turn as long as a long run already.
-		length = max(length, min(time.Duration(known[0].ns), l.long))
+		length = max(length, time.Duration(known[0].ns))
+	}
+	if length*3 > l.long {
+		fixed, err := l.fixedCost()
+		return max(length, time.Duration(fixed/lengthTolerance)), err
 	}
 	// A cost for each turn, such as cold caches, fades as turns lengthen, so its
-	// size says how long they must be. Then only a gross excess is not just noise.
-	tolerable := lengthTolerance
-	for length*3 <= l.long {
+	// size says how long they must be. Then only a gross gap is not just noise.
+	for tolerable := lengthTolerance; length*3 <= l.long; {
 		excess, shortfall, err := l.gaps(length, tolerable)
 		switch {
 		case err != nil:
-			return 0, false, err
+			return 0, err
 		case shortfall > 0:
+			if grows, err := l.keepsGrowing(); grows || err != nil {
+				return wholeRun, err
+			}
 			length *= rung
 		case excess > 0:
-			enough := time.Duration(float64(length) * max(2, excess/lengthTolerance))
-			if enough*3 > l.long {
-				return enough, enough <= 2*l.long, nil // too near the long runs to be told from them
-			}
-			length, tolerable = enough, 3*lengthTolerance
+			length = time.Duration(float64(length) * max(2, excess/(1+excess)/lengthTolerance))
+			tolerable = 3 * lengthTolerance
 		default:
-			return length, true, nil
+			return length, nil
 		}
 	}
-	return length, len(l.longRuns) == 0, nil
+	return length, nil
+}
+
+// keepsGrowing reports a time per operation that is higher again beyond the long runs.
+func (l *ladder) keepsGrowing() (bool, error) {
+	if l.longer == nil {
+		longer, err := l.perOp(l.pacer.team, rung*l.long, 1)
+		if err != nil {
+			return false, err
+		}
+		l.longer = longer
+	}
+	return gap(l.longRuns, [][]float64{l.longer}, 3*lengthTolerance) > 0, nil
+}
+
+// fixedCost returns the part of a slow operation's time that a run pays only once,
+// such as set-up that it does not take off the clock.
+func (l *ladder) fixedCost() (most float64, err error) {
+	const count, tries, plain = 3, 2, 0.25
+	for v, m := range l.pacer.team {
+		if one := l.pacer.known[v][0].ns; one*count > float64(wholeRun) || one*count*3 < float64(l.long) {
+			continue // `go test` too runs it once or twice; or it is not the slow one
+		}
+		least := math.Inf(1)
+		for try := 0; try < tries && least > 0; try++ {
+			one, err := m.take(worker.Turn{N: 1})
+			if err != nil {
+				return 0, err
+			}
+			several, err := m.take(worker.Turn{N: count})
+			if err != nil {
+				return 0, err
+			}
+			if least = min(least, (count*one.NS-several.NS)/(count-1)); least < plain*one.NS {
+				least = 0
+			}
+		}
+		most = max(most, least)
+	}
+	return most, nil
 }
 
 // gaps returns by how much some variant is plainly slower at length than in a long
@@ -78,7 +123,7 @@ func (l *ladder) gaps(length time.Duration, tolerable float64) (excess, shortfal
 			}
 			l.longRuns = append(l.longRuns, long)
 		}
-		if excess, shortfall = gap(l.longRuns, shortRuns, tolerable), gap(shortRuns, l.longRuns, lengthTolerance); excess+shortfall == 0 {
+		if excess, shortfall = gap(l.longRuns, shortRuns, tolerable), gap(shortRuns, l.longRuns, tolerable); excess+shortfall == 0 {
 			break
 		}
 	}

@@ -72,11 +72,17 @@ func (p *pacer) learn(v, n int, t worker.Timing) {
 func (p *pacer) reach(v int, length float64) (int, error) {
 	const mostGrowth = 8
 	known := p.known[v]
-	for last := known[len(known)-1]; last.ns < length/3; last = known[len(known)-1] {
+	for last := known[len(known)-1]; last.ns < length*0.6; last = known[len(known)-1] {
 		if last.n >= mostOps {
 			return 0, fmt.Errorf("%s: %w", p.team[v].name, errConstantTime)
 		}
-		n := int(min(float64(last.n)*min(length/last.ns, mostGrowth), mostOps))
+		growth := length / last.ns
+		if i := len(known) - 2; i >= 0 && last.ns > length/mostGrowth {
+			// Most of the time so far may be a cost that does not grow.
+			each := max(last.ns-known[i].ns, 1) / float64(last.n-known[i].n)
+			growth = max(growth, 1+(length-last.ns)/each/float64(last.n))
+		}
+		n := int(min(math.Ceil(float64(last.n)*min(growth, mostGrowth)), mostOps))
 		timing, err := p.team[v].take(worker.Turn{N: n})
 		if err != nil {
 			return 0, err

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -34,8 +35,9 @@ type plan struct {
 	span time.Duration
 }
 
-// probe plans a cell that may take share of the budget.
-func (r *Runner) probe(ctx context.Context, c *Cell, share time.Duration) (plan, error) {
+// probe plans a cell that has share of the budget, and may take up to most if its
+// turns must be long.
+func (r *Runner) probe(ctx context.Context, c *Cell, share, most time.Duration) (plan, error) {
 	layout, err := r.layout(ctx, c, 0)
 	if err != nil {
 		return plan{}, err
@@ -53,7 +55,7 @@ func (r *Runner) probe(ctx context.Context, c *Cell, share time.Duration) (plan,
 		return p, err
 	}
 	p.startUp = r.Now().Sub(start) / time.Duration(p.offsets)
-	err = r.probeTurns(c, t, &p, share)
+	err = r.probeTurns(c, t, &p, share, most)
 	start = r.Now()
 	t.close()
 	p.startUp += r.Now().Sub(start) / time.Duration(p.offsets)
@@ -108,7 +110,7 @@ func (p *pacer) keepsCPUsBusy(length time.Duration) (bool, error) {
 	return false, nil
 }
 
-func (r *Runner) probeTurns(c *Cell, all team, p *plan, share time.Duration) error {
+func (r *Runner) probeTurns(c *Cell, all team, p *plan, share, most time.Duration) error {
 	var t, others team
 	for i, m := range all {
 		if i%p.offsets == 0 {
@@ -130,41 +132,55 @@ func (r *Runner) probeTurns(c *Cell, all team, p *plan, share time.Duration) err
 	}
 	workers := time.Duration(len(t))
 	l := ladder{Runner: r, pacer: pacer, others: others, long: min(max(share/40/workers, 12*shortestTurn), wholeRun/4)}
-	length, settled, err := l.climb(length)
+	needed, err := l.climb(length)
 	if err != nil {
 		return err
 	}
-	if !settled {
-		clear(l.seen) // what looks like a lump is the effect of the length
-		length = min(max(share/(2*fewestReplicates*workers*time.Duration(p.offsets)), l.long), wholeRun)
-		c.Notes = append(c.Notes, "The time per operation depends on how many run in a row, so each turn is a whole run.")
-	}
+	needed = min(needed, wholeRun)
+	length = min(needed, max(l.long, most/(owedReplicates*workers*time.Duration(p.offsets))))
 	if p.turns, err = pacer.turns(length); err != nil {
 		return err
 	}
 	c.TurnNS = float64(length)
+	// Turns of one operation are as long as it is, whatever the budget.
+	if 3*length < needed && slices.ContainsFunc(p.turns, func(t worker.Turn) bool { return t.N > 1 }) {
+		c.Notes = append(c.Notes, "The time per operation depends on how many run in a row, and the budget allows too few: "+
+			"raise --budget, or call b.ResetTimer after set-up.")
+	}
 
 	for v, m := range t {
-		p.turns[v].Collect = !settled
-		start := r.Now()
-		timing, err := m.take(p.turns[v])
+		p.turns[v].Collect = length >= wholeRun/4
+		timing, took, err := r.rehearse(m, p.turns[v], max(length, time.Duration(pacer.known[v][0].ns))+time.Duration(pacer.setup[v]))
 		if err != nil {
 			return err
 		}
-		p.pass += r.Now().Sub(start)
+		p.pass += took
 		c.Bytes, c.Items = max(c.Bytes, timing.Bytes), max(c.Items, timing.Items)
 		c.noteDilution(timing, p.turns[v].N)
 		forGarbage, allocates, err := spanForGarbage(m, timing)
 		if err != nil {
 			return err
 		}
-		forLumps, err := spanForLumps(m, p.turns[v], l.seen[v])
+		forLumps, err := spanForLumps(m, l.seen[v])
 		if err != nil {
 			return err
 		}
 		p.span, p.allocates = max(p.span, forGarbage, forLumps), p.allocates || allocates
 	}
 	return nil
+}
+
+// rehearse returns what a turn takes in all. One that took far more than its length
+// may have met a rare cost, and is tried again.
+func (r *Runner) rehearse(m member, turn worker.Turn, length time.Duration) (timing worker.Timing, took time.Duration, err error) {
+	const tries = 3
+	took = math.MaxInt64
+	for try := 0; try < tries && took/2 > length && err == nil; try++ {
+		start := r.Now()
+		timing, err = m.take(turn)
+		took = min(took, r.Now().Sub(start))
+	}
+	return timing, took, err
 }
 
 func (c *Cell) noteDilution(t worker.Timing, n int) {

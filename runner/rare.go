@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/abbench/abbench/runner/worker"
 )
 
@@ -16,47 +18,51 @@ func spanFor(cycle, share float64) time.Duration {
 	return time.Duration(min(cycle*min(cyclesPerShare*share, mostCycles), float64(time.Hour)))
 }
 
-// lumps returns the costs that few turns paid and that are too large to be an
-// interrupt or drift, and the time of all the turns.
-func lumps(turns []stride) (found []float64, total float64) {
-	const least, leastShare = float64(time.Millisecond), 0.1
+// A turn's excess over its usual time is suspect, or too large for drift, from
+// these multiples of that time. Below a millisecond it may be an interrupt.
+const suspect, plain, leastLump = 0.15, 2, float64(time.Millisecond)
+
+// lumps returns the turns' excesses over their usual time that reach a multiple of it.
+func lumps(turns []stride, multiple float64) (found []float64) {
 	byCost := func(a, b stride) int { return cmp.Compare(a.ns/float64(a.n), b.ns/float64(b.n)) }
-	usual := slices.SortedFunc(slices.Values(turns), byCost)[len(turns)/4]
+	typical := slices.SortedFunc(slices.Values(turns), byCost)[len(turns)/3]
 	for _, t := range turns {
-		total += t.ns
-		if lump := t.ns - float64(t.n)*usual.ns/float64(usual.n); lump > max(least, leastShare*t.ns) {
-			found = append(found, lump)
+		usual := float64(t.n) * typical.ns / float64(typical.n)
+		if t.ns-usual > max(leastLump, multiple*usual) {
+			found = append(found, t.ns-usual)
 		}
 	}
-	return found, total
+	return found
 }
 
-// spanForLumps looks for rare costs in the turns that a worker has taken. One lump
-// may be the machine's doing, so the worker runs on to see if it comes again.
-func spanForLumps(m member, turn worker.Turn, seen []stride) (time.Duration, error) {
-	if len(seen) == 0 {
+func totalNS(turns []stride) (ns float64) {
+	for _, t := range turns {
+		ns += t.ns
+	}
+	return ns
+}
+
+// spanForLumps looks for rare costs in the turns that a worker has taken. Only in
+// short turns do they stand out, and one may be the machine's doing, so on a
+// suspicion the worker runs on to see it again.
+func spanForLumps(m member, seen []stride) (time.Duration, error) {
+	if len(seen) == 0 || len(lumps(seen, suspect)) == 0 {
 		return 0, nil
 	}
-	found, total := lumps(seen)
-	if len(found) == 1 {
-		for left := 1.5 * total; left > 0; {
-			timing, err := m.take(turn)
-			if err != nil {
-				return 0, err
-			}
-			seen, left = append(seen, stride{turn.N, timing.NS}), left-max(timing.WallNS, float64(shortestTurn))
+	n := seen[0].n
+	short := slices.DeleteFunc(slices.Clone(seen), func(t stride) bool { return t.n > 2*n })
+	for left := totalNS(seen); left > 0 && len(lumps(short, plain)) < 2; {
+		timing, err := m.take(worker.Turn{N: n})
+		if err != nil {
+			return 0, err
 		}
-		found, total = lumps(seen)
+		short, left = append(short, stride{n, timing.NS}), left-max(timing.WallNS, float64(shortestTurn))
 	}
-	if len(found) < 2 {
-		return 0, nil
+	found := lumps(short, plain)
+	if len(found) == 0 || len(found) == 1 && len(lumps(seen, suspect)) == 1 && len(lumps(seen, plain)) == 1 {
+		return 0, nil // there was none, or it did not come again
 	}
-	var sum float64
-	for _, lump := range found {
-		sum += lump
-	}
-	// A long turn may hold several, so they are counted by the smallest.
-	return spanFor(total*slices.Min(found)/sum, sum/total), nil
+	return spanFor(totalNS(short)/float64(len(found)), floats.Sum(found)/totalNS(short)), nil
 }
 
 // spanForGarbage works out how often a variant makes the collector run, from one

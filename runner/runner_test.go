@@ -36,12 +36,19 @@ func TestKnownAnswersOnARoughMachine(t *testing.T) {
 			return 1000 * float64(n), nil
 		}, 1},
 	} {
-		m := newMachine(1)
-		m.rough = true
-		cell, _ := m.cell(c.cost)
-		got := m.measure(t, 10*time.Second, cell).Comparisons[0]
-		if math.Abs(got.Ratio/c.want-1) > 0.01 || cell.Procs != 1 {
-			t.Errorf("%s: ratio %v on %d CPUs, want %v on 1", name, got.Ratio, cell.Procs, c.want)
+		const runs = 30
+		var sum float64
+		for seed := range uint64(runs) {
+			m := newMachine(seed)
+			m.rough = true
+			cell, _ := m.cell(c.cost)
+			miss := m.measure(t, 10*time.Second, cell).Comparisons[0].Ratio/c.want - 1
+			if sum += miss; math.Abs(miss) > 0.04 || cell.Procs != 1 {
+				t.Errorf("%s, seed %d: off by %.1f%%, on %d CPUs", name, seed, 100*miss, cell.Procs)
+			}
+		}
+		if math.Abs(sum/runs) > 0.004 {
+			t.Errorf("%s: off by %.2f%% on average", name, 100*sum/runs)
 		}
 	}
 }
@@ -84,9 +91,26 @@ func TestAlignmentIsAveragedAndMarked(t *testing.T) {
 
 func TestCostThatGrowsWithTheCountGetsWholeRuns(t *testing.T) {
 	m := newMachine(1)
-	cell, _ := m.cell(func(_ *fake, n int) (float64, error) { return 100 * math.Pow(float64(n), 1.2), nil })
-	if m.measure(t, 20*time.Second, cell); cell.TurnNS < 5e8 || len(cell.Notes) != 1 {
-		t.Errorf("turns of %v ns, with notes %q", cell.TurnNS, cell.Notes)
+	cell, _ := m.cell(func(_ *fake, n int) (float64, error) { return 100 * math.Pow(float64(n), 1.3), nil })
+	if m.measure(t, 20*time.Second, cell); cell.TurnNS != 1e9 {
+		t.Errorf("turns of %v ns", cell.TurnNS)
+	}
+}
+
+func TestSetUpOnTheClockIsSpreadAsInAWholeRun(t *testing.T) {
+	for _, setUp := range []float64{1e6, 10e6, 50e6} {
+		for budget, warned := range map[time.Duration]bool{20 * time.Second: false, 2 * time.Second: setUp > 30e6} {
+			m := newMachine(1)
+			cell, _ := m.cell(func(w *fake, n int) (float64, error) { return setUp + float64(n*(1000+1000*w.Variant)), nil })
+			s := m.session()
+			if err := s.Add(t.Context(), []*Cell{cell}, Budget{Total: budget, Firm: true, Spare: time.Hour}); err != nil {
+				t.Fatal(err)
+			}
+			got := s.Record.Comparisons[0]
+			if warned != (len(cell.Notes) > 0) || !warned && (got.BaselineNS > 1100 || math.Abs(got.Ratio/2-1) > 0.03) {
+				t.Errorf("set-up of %v ns in %v: %v ns, ratio %v, notes %q", setUp, budget, got.BaselineNS, got.Ratio, cell.Notes)
+			}
+		}
 	}
 }
 

@@ -89,11 +89,15 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget *Budget) ([]
 		return nil, nil
 	}
 	share := (budget.Total - r.Spent()) / time.Duration(len(cells))
+	most := share
+	if !budget.Firm {
+		most *= 4
+	}
 	var visitors []*visitor
 	for i, c := range cells {
 		r.Report("probing cell %d of %d", i+1, len(cells))
 		before := r.Spent()
-		p, err := r.probe(ctx, c, share)
+		p, err := r.probe(ctx, c, share, most)
 		if err := c.blame(ctx, err); err != nil {
 			return nil, err
 		}
