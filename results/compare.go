@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abbench/abbench/results/stats"
+	"github.com/abbench/abbench/shapes"
 )
 
 // Analyze works out the comparisons, crossovers and so on from the cells.
@@ -85,6 +86,8 @@ func (c *Cell) fill(out *Comparison, variant int, e stats.Estimate, precision fl
 			p.Baseline += r.Mean(0, figure) / float64(len(c.Replicates))
 			p.Variant += r.Mean(variant, figure) / float64(len(c.Replicates))
 		}
+		// An exact count should not come out a hair off.
+		p.Baseline, p.Variant = shapes.Round(p.Baseline, 12), shapes.Round(p.Variant, 12)
 		const reaches = 1.5 // allows for there being several figures in a row
 		difference := c.estimate(func(r Replicate) float64 { return r.Mean(variant, figure) - r.Mean(0, figure) })
 		p.Unsure = p.Baseline != p.Variant && math.Abs(difference.Mean) <= reaches*difference.HalfWidth()

@@ -28,6 +28,8 @@ type ladder struct {
 	// longRuns holds the times per operation of the long runs, by run and variant.
 	longRuns [][]float64
 	longer   []float64 // by variant, a rung beyond those; nil until it is needed
+	// grows reports a time per operation that rises with the count.
+	grows bool
 	// seen holds every turn, by variant.
 	seen map[int][]stride
 }
@@ -50,7 +52,7 @@ func (l *ladder) climb(length time.Duration) (time.Duration, error) {
 		case err != nil:
 			return 0, err
 		case shortfall > 0:
-			if grows, err := l.keepsGrowing(); grows || err != nil {
+			if l.grows, err = l.keepsGrowing(); l.grows || err != nil {
 				return wholeRun, err
 			}
 			length *= rung

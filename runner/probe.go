@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -43,7 +44,8 @@ func (r *Runner) probe(ctx context.Context, c *Cell, share, most time.Duration) 
 		return plan{}, err
 	}
 	p := plan{offsets: len(layout.Offsets)}
-	if c.Procs == 0 {
+	chosen := c.Procs == 0
+	if chosen {
 		if c.Procs, err = r.probeCPUs(ctx, c, Layout{layout.ID, layout.Offsets[:1]}); err != nil {
 			return p, err
 		}
@@ -51,6 +53,10 @@ func (r *Runner) probe(ctx context.Context, c *Cell, share, most time.Duration) 
 
 	start := r.Now()
 	t, err := r.assemble(ctx, c, layout, r.Seed, c.Procs)
+	if chosen && errors.Is(err, ErrNotWithTheseCPUs) {
+		c.Procs = r.CPUs
+		t, err = r.assemble(ctx, c, layout, r.Seed, c.Procs)
+	}
 	if err != nil {
 		return p, err
 	}
@@ -140,6 +146,11 @@ func (r *Runner) probeTurns(c *Cell, all team, p *plan, share, most time.Duratio
 	length = min(needed, max(l.long, most/(owedReplicates*workers*time.Duration(p.offsets))))
 	if p.turns, err = pacer.turns(length); err != nil {
 		return err
+	}
+	if l.grows {
+		// Only at one count do the variants do the same job.
+		fewest := slices.MinFunc(p.turns, func(a, b worker.Turn) int { return a.N - b.N })
+		p.turns = slices.Repeat([]worker.Turn{fewest}, len(p.turns))
 	}
 	c.TurnNS = float64(length)
 	// Turns of one operation are as long as it is, whatever the budget.

@@ -12,6 +12,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -28,6 +29,9 @@ type Subject interface {
 	// Start returns a worker that is ready for turns.
 	Start(ctx context.Context, l Launch) (Worker, error)
 }
+
+// ErrNotWithTheseCPUs is what [Subject.Start] returns for code that it cannot find again.
+var ErrNotWithTheseCPUs = errors.New("it was listed, but is not there now: does its name depend on the number of CPUs, or on chance?")
 
 // A Layout is a set of binaries that differ only in where their code lies.
 type Layout struct {

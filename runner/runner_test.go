@@ -91,9 +91,11 @@ func TestAlignmentIsAveragedAndMarked(t *testing.T) {
 
 func TestCostThatGrowsWithTheCountGetsWholeRuns(t *testing.T) {
 	m := newMachine(1)
-	cell, _ := m.cell(func(_ *fake, n int) (float64, error) { return 100 * math.Pow(float64(n), 1.3), nil })
-	if m.measure(t, 20*time.Second, cell); cell.TurnNS != 1e9 {
-		t.Errorf("turns of %v ns", cell.TurnNS)
+	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
+		return float64(100+300*w.Variant) * math.Pow(float64(n), 1.3), nil
+	})
+	if got := m.measure(t, 20*time.Second, cell).Comparisons[0]; cell.TurnNS != 1e9 || math.Abs(got.Ratio-4) > 0.001 {
+		t.Errorf("ratio %v in turns of %v ns", got.Ratio, cell.TurnNS)
 	}
 }
 
@@ -111,6 +113,14 @@ func TestSetUpOnTheClockIsSpreadAsInAWholeRun(t *testing.T) {
 				t.Errorf("set-up of %v ns in %v: %v ns, ratio %v, notes %q", setUp, budget, got.BaselineNS, got.Ratio, cell.Notes)
 			}
 		}
+	}
+}
+
+func TestALoopThatAdvancesInBatchesGetsMany(t *testing.T) {
+	m := newMachine(1)
+	cell, _ := m.cell(func(w *fake, n int) (float64, error) { return math.Ceil(float64(n)/1e5) * 7e6 * float64(1+w.Variant), nil })
+	if got := m.measure(t, 10*time.Second, cell).Comparisons[0]; math.Abs(got.Ratio/2-1) > 0.03 || got.BaselineNS > 72 {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -76,6 +76,9 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, cmd := range newRoot().Commands() {
+		if cmd.Hidden {
+			continue
+		}
 		if cmd.Example == "" {
 			t.Errorf("%s has no example", cmd.Name())
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -32,6 +33,10 @@ could not be built or measured; 3 outputs differ; 130 interrupted.`,
 		PersistentPreRun: func(*cobra.Command, []string) { build.Sweep() },
 	}
 	root.AddCommand(newRun(), newCompare(), newCalibrate(), newGate(), newCheck(), newReport(), newList(), newSelftest())
+	root.AddCommand(&cobra.Command{
+		Use: "version", Hidden: true, Args: cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "abbench version", version()) },
+	})
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"}) // it was just added
 	completion.Example = "  source <(abbench completion bash)"
@@ -47,10 +52,21 @@ func version() string {
 	return cmp.Or(stamped, "(devel)")
 }
 
+// goTestFlags are those that people bring from `go test -bench`.
+var goTestFlags = map[string]string{
+	"count":     "--budget decides how many replicates there are",
+	"benchtime": "--budget sets the time for all benchmarks together",
+	"benchmem":  "allocations are always reported",
+	"run":       "no unrelated test runs. Choose with --bench or --filter",
+}
+
 func suggestFlag(cmd *cobra.Command, err error) error {
 	var unknown *pflag.NotExistError
 	if !errors.As(err, &unknown) || unknown.GetSpecifiedShortnames() != "" {
 		return err
+	}
+	if advice, ok := goTestFlags[unknown.GetSpecifiedName()]; ok {
+		return fmt.Errorf("there is no --%s here: %s", unknown.GetSpecifiedName(), advice)
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })

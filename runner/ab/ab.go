@@ -68,8 +68,9 @@ type Experiment[In, Out any] struct {
 	Gate *Gate
 
 	// Equal replaces the default equality, which compares everything that an
-	// output holds, unexported fields too, and takes NaN to equal NaN and nil to
-	// equal empty.
+	// output holds but its functions, unexported fields too. That takes NaN to
+	// equal NaN and nil to equal empty, and honours a type's own Equal method.
+	// With a Reset it also compares the inputs that the variants leave behind.
 	Equal func(baseline, variant Out) bool
 	// Diff is like Equal, but describes the difference: "" means none.
 	Diff func(baseline, variant Out) string

@@ -4,10 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/abbench/abbench/runner/spec"
 	"github.com/abbench/abbench/shapes"
@@ -82,7 +86,7 @@ func TestAccidentsAreCaught(t *testing.T) {
 	expect(t, pairOf(reusing(0), reusing(1)), "return the same buffer")
 	expect(t, pairOf(reusing(0), slices.Clone), "")
 
-	expect(t, pairOf(sorted, func(in []int) []int { slices.Sort(in); return in }), "b changes its input")
+	expect(t, pairOf(sorted, func(in []int) []int { slices.Sort(in); return in }), "b changes its input (in[")
 
 	counter := func() func([]int) int {
 		var calls int
@@ -112,6 +116,83 @@ func TestResetAllowsWorkInPlace(t *testing.T) {
 	e := inPlace(slices.Sort)
 	e.Reset = func(_, _ []int) {}
 	expect(t, e, "not restored by Reset")
+}
+
+func TestWorkInPlaceIsComparedEvenIfItReturnsSomething(t *testing.T) {
+	e := pairOf(func(in []int) int { slices.Sort(in); return len(in) }, func(in []int) int { return len(in) })
+	e.Reset = func(used, original []int) { copy(used, original) }
+	expect(t, e, "afterwards")
+	e.Equal = func(a, b int) bool { return a == b }
+	expect(t, e, "")
+}
+
+func TestResetDoesNotMultiplyALargeInput(t *testing.T) {
+	e := inPlace(func([]int) {})
+	if b := e.load(spec.Load{Cell: shapes.Cell{shapes.P("n", 1<<19)}, Variant: 1}); len(b.inputs) > 4 {
+		t.Errorf("%d copies of 4 MiB", len(b.inputs))
+	}
+}
+
+func TestOutputsThatHideTheirContent(t *testing.T) {
+	expect(t, pairOf(slices.Values[[]int], slices.Values[[]int]), "cannot be compared")
+	pointing := func(more int) func([]int) *atomic.Pointer[int] {
+		return func(in []int) *atomic.Pointer[int] {
+			p := new(atomic.Pointer[int])
+			p.Store(new(len(in) + more))
+			return p
+		}
+	}
+	expect(t, pairOf(pointing(0), pointing(0)), "")
+	expect(t, pairOf(pointing(0), pointing(1)), "differ")
+	storing := func(more int) func([]int) *sync.Map {
+		return func(in []int) *sync.Map {
+			m := new(sync.Map)
+			for i, x := range in {
+				m.Store(i, x+more)
+			}
+			return m
+		}
+	}
+	expect(t, pairOf(storing(0), storing(0)), "")
+	expect(t, pairOf(storing(0), storing(1)), "differ")
+	precise := func(bits uint) func([]int) *big.Float {
+		return func([]int) *big.Float { return big.NewFloat(1.5).SetPrec(bits) }
+	}
+	expect(t, pairOf(precise(53), precise(200)), "")
+
+	buffer := []byte{0}
+	nested := func(b byte) func([]int) [][]byte {
+		return func([]int) [][]byte { buffer[0] = b; return [][]byte{buffer} }
+	}
+	e := pairOf(nested(1), nested(2))
+	e.Equal = func(a, b [][]byte) bool { return a[0][0] == b[0][0] }
+	expect(t, e, "the same buffer")
+}
+
+func TestInputsThatChangeByBeingRead(t *testing.T) {
+	type node struct {
+		id    int
+		edges map[*node]bool
+	}
+	type input struct {
+		when     time.Time
+		replacer *strings.Replacer
+		graph    *node
+	}
+	read := func(in input) string { return in.replacer.Replace(in.when.String()) }
+	expect(t, Experiment[input, string]{
+		Input: func(_ shapes.Cell, r *rand.Rand) input {
+			nodes := make([]*node, 20)
+			for i := range nodes {
+				nodes[i] = &node{i, map[*node]bool{}}
+			}
+			for range 80 {
+				nodes[r.IntN(len(nodes))].edges[nodes[r.IntN(len(nodes))]] = true
+			}
+			return input{time.Unix(r.Int64N(1e9), 0), strings.NewReplacer("19", "x"), nodes[0]}
+		},
+		Variants: []Variant[input, string]{{Name: "a", Run: read}, {Name: "b", Run: read}},
+	}, "")
 }
 
 func TestEveryTimedOperationGetsAResetInput(t *testing.T) {

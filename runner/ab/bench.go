@@ -37,6 +37,7 @@ type bench[In, Out any] struct {
 
 	reset     func(used, original In)
 	originals []In
+	clockCost time.Duration // of the two readings around each pass
 
 	// perOp holds the figures that do not change between turns. Its allocations
 	// are those of reset, which are not the variant's.
@@ -69,14 +70,15 @@ func meanSize[In any](inputs []In, size func(In) int) float64 {
 }
 
 // prepareResets adds copies of the pool until one pass over it is long enough
-// for the two readings of the clock around it not to count.
+// for the clock not to count, or they would crowd the caches.
 func (b *bench[In, Out]) prepareResets(pool func() []In) {
-	const longEnough, mostInputs = 30 * time.Microsecond, 4096
-	b.originals = pool()
+	const longEnough, mostInputs, mostBytes = 30 * time.Microsecond, 4096, 16 << 20
+	size, _ := b.allocated(func() { b.originals = pool() })
+	b.clockCost = leastOf(100, func() time.Duration { return b.time(0) })
 	b.timeWithResets(len(b.inputs)) // warms up
-	for len(b.inputs) < mostInputs {
+	for ; len(b.inputs) < mostInputs && 2*size <= mostBytes; size *= 2 {
 		n := len(b.inputs)
-		if min(b.timeWithResets(n), b.timeWithResets(n)) >= longEnough {
+		if leastOf(2, func() time.Duration { return b.timeWithResets(n) }) >= longEnough {
 			break
 		}
 		for len(b.inputs) < 2*n {
@@ -115,7 +117,7 @@ func (b *bench[In, Out]) timeWithResets(n int) (elapsed time.Duration) {
 	for n > 0 {
 		batch := min(n, len(b.inputs))
 		b.restore(batch)
-		elapsed += b.time(batch)
+		elapsed += max(b.time(batch)-b.clockCost, time.Duration(batch))
 		n -= batch
 	}
 	return elapsed
@@ -176,9 +178,13 @@ func (b *bench[In, Out]) time(n int) time.Duration {
 func callCost() float64 {
 	const calls = 2000
 	idle := bench[int, int]{variant: Variant[int, int]{Run: func(x int) int { return x }}, inputs: []int{0}}
+	return float64(leastOf(3, func() time.Duration { return idle.time(calls) })) / calls
+}
+
+func leastOf(tries int, measure func() time.Duration) time.Duration {
 	least := time.Duration(math.MaxInt64)
-	for range 3 {
-		least = min(least, idle.time(calls))
+	for range tries {
+		least = min(least, measure())
 	}
-	return float64(least) / calls
+	return least
 }

@@ -61,7 +61,8 @@ func (c *checker[In, Out]) checkPool(generate func() []In, noun string) error {
 		copies[v] = generate()
 		if !slices.Equal(fingerprints(copies[v]), prints) {
 			return errors.New("the input generator ignores its seed: it made different inputs from the same one. " +
-				"Take all randomness from r, and do not depend on the clock or on the order of a map")
+				"Take all randomness from r, and do not depend on the clock or on the order of a map; " +
+				"or tag the field that differs `ab:\"scratch\"`")
 		}
 	}
 	for i, original := range originals {

@@ -2,6 +2,7 @@ package ab
 
 import (
 	"fmt"
+	"math/big"
 	"reflect"
 	"strings"
 
@@ -15,21 +16,27 @@ func (e Experiment[In, Out]) diff(baseline, variant Out) string {
 	case e.Diff != nil:
 		return e.Diff(baseline, variant)
 	case e.Equal == nil:
-		return defaultDiff(baseline, variant)
+		if kind := reflect.ValueOf(baseline).Kind(); kind == reflect.Func || kind == reflect.Chan {
+			return "a function or channel cannot be compared: return what it yields, or give the experiment an Equal"
+		}
+		return defaultDiff("out", baseline, variant)
 	case e.Equal(baseline, variant):
 		return ""
 	}
-	return strings.TrimSpace("Equal returns false. " + defaultDiff(baseline, variant))
+	return strings.TrimSpace("Equal returns false. " + defaultDiff("out", baseline, variant))
 }
 
-func defaultDiff[T any](baseline, variant T) string {
+// defaultDiff describes how two values differ, under the given name, or returns "".
+func defaultDiff[T any](name string, baseline, variant T) string {
 	// cmp needs about a microsecond for each element, so it only sees mismatches.
 	if fingerprint(baseline) == fingerprint(variant) {
 		return ""
 	}
-	var first firstDifference
+	first := firstDifference{name: name}
 	cmp.Equal(baseline, variant, cmp.Reporter(&first),
-		cmp.Exporter(func(reflect.Type) bool { return true }), cmpopts.EquateNaNs(), cmpopts.EquateEmpty())
+		cmp.Exporter(func(reflect.Type) bool { return true }), cmpopts.EquateNaNs(), cmpopts.EquateEmpty(),
+		cmp.FilterPath(func(p cmp.Path) bool { t := p.Last().Type(); return t != nil && t.Kind() == reflect.Func }, cmp.Ignore()),
+		cmp.Comparer(func(a, b *big.Float) bool { return a == b || a != nil && b != nil && a.Cmp(b) == 0 }))
 	if first.count > 1 {
 		return fmt.Sprintf("%s (and %d more)", first.text, first.count-1)
 	}
@@ -38,6 +45,7 @@ func defaultDiff[T any](baseline, variant T) string {
 
 // firstDifference is a cmp.Reporter that keeps a diff to one line.
 type firstDifference struct {
+	name  string
 	path  cmp.Path
 	text  string
 	count int
@@ -53,7 +61,7 @@ func (d *firstDifference) Report(r cmp.Result) {
 	if d.count++; d.count > 1 {
 		return
 	}
-	where := "out"
+	where := d.name
 	for _, step := range d.path {
 		switch step := step.(type) {
 		case cmp.SliceIndex:

@@ -3,9 +3,13 @@ package ab
 import (
 	"cmp"
 	"hash/maphash"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
+	"strings"
+	"sync"
+	"time"
 	"unsafe"
 )
 
@@ -33,6 +37,8 @@ type reference struct {
 
 type fingerprinter struct {
 	skipScratch bool
+	// shallow follows one reference at most, and then takes only lengths.
+	shallow, followed bool
 	// seen holds each reference's hash, and 0 while it is being worked out, which
 	// is what ends a cycle.
 	seen map[reference]uint64
@@ -61,6 +67,8 @@ func (f *fingerprinter) of(v reflect.Value) uint64 {
 		return f.ofReference(v)
 	}
 	switch {
+	case v.Kind() == reflect.Chan:
+		return uint64(v.Len())
 	case v.CanInt():
 		return uint64(v.Int())
 	case v.CanUint():
@@ -68,13 +76,22 @@ func (f *fingerprinter) of(v reflect.Value) uint64 {
 	case v.CanFloat():
 		return math.Float64bits(v.Float())
 	}
-	return 0 // functions, channels and raw pointers have no content to read
+	return 0 // functions and raw pointers have no content to read
 }
 
 func (f *fingerprinter) ofStruct(v reflect.Value) (sum uint64) {
 	t := v.Type()
-	if f.skipScratch && (t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic") {
-		return 0 // locks, pools and reference counts are not part of an input
+	switch {
+	case t == reflect.TypeFor[time.Location]() && v.CanAddr():
+		// The local zone is filled in on first use.
+		return maphash.String(hashSeed, (*time.Location)(v.Addr().UnsafePointer()).String())
+	case f.skipScratch && isBookkeeping(t):
+		return 0
+	case t == reflect.TypeFor[sync.Map]() && v.CanAddr():
+		return f.ofMap(reflect.ValueOf(maps.Collect((*sync.Map)(v.Addr().UnsafePointer()).Range)))
+	case t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer["):
+		// Its first field is an empty array that gives the pointer's type.
+		return f.of(reflect.NewAt(t.Field(0).Type.Elem().Elem(), v.FieldByName("v").UnsafePointer()))
 	}
 	for i := range v.NumField() {
 		if !f.skipScratch || t.Field(i).Tag.Get("ab") != "scratch" {
@@ -82,6 +99,17 @@ func (f *fingerprinter) ofStruct(v reflect.Value) (sum uint64) {
 		}
 	}
 	return sum
+}
+
+// isBookkeeping reports a struct that changes while it is only being read: a lock,
+// pool or reference count, or something of the standard library that builds itself on first use.
+func isBookkeeping(t reflect.Type) bool {
+	for i := range t.NumField() {
+		if t.Field(i).Type == reflect.TypeFor[sync.Once]() && !strings.Contains(t.PkgPath(), ".") {
+			return true
+		}
+	}
+	return t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic"
 }
 
 func (f *fingerprinter) ofElements(v reflect.Value) uint64 {
@@ -103,6 +131,12 @@ func (f *fingerprinter) ofReference(v reflect.Value) uint64 {
 			return maphash.Bytes(hashSeed, unsafe.Slice((*byte)(ref.address), v.Len()*int(elem.Size())))
 		}
 	}
+	if f.shallow {
+		if f.followed || v.Kind() != reflect.Pointer {
+			return uint64(ref.length)
+		}
+		return (&fingerprinter{skipScratch: f.skipScratch, shallow: true, followed: true}).of(v.Elem())
+	}
 	if sum, ok := f.seen[ref]; ok {
 		return sum
 	}
@@ -123,21 +157,23 @@ func (f *fingerprinter) ofReference(v reflect.Value) uint64 {
 	return sum
 }
 
-// ofMap visits the entries in the order of their keys' hashes. Where values
-// refer to each other, as in a graph, the order of the visit shows in the result.
+// ofMap visits the entries in an order that their keys' own fields decide. Where
+// they refer to each other, as in a graph, the order of the visit shows in the result.
 func (f *fingerprinter) ofMap(v reflect.Value) uint64 {
 	type entry struct {
-		key   uint64
-		value reflect.Value
+		rank       uint64
+		key, value reflect.Value
 	}
+	ranker := fingerprinter{skipScratch: f.skipScratch, shallow: true}
 	entries := make([]entry, 0, v.Len())
 	for it := v.MapRange(); it.Next(); {
-		entries = append(entries, entry{f.of(it.Key()), it.Value()})
+		key := it.Key()
+		entries = append(entries, entry{ranker.of(key), key, it.Value()})
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.rank, b.rank) })
 	var sum uint64
 	for _, e := range entries {
-		sum += mix(e.key, f.of(e.value))
+		sum += mix(f.of(e.key), f.of(e.value))
 	}
 	return sum
 }

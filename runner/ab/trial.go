@@ -49,17 +49,17 @@ func (t trial[In, Out]) run() error {
 
 // challenge calls variant v twice and returns its second outcome.
 func (t trial[In, Out]) challenge(baseline outcome[Out], v int) (outcome[Out], error) {
-	// An output with an equality of its own may hold caches or counters that change.
-	watched := t.Equal == nil && t.Diff == nil
+	// An output with an equality of its own may rightly share what changes.
+	watched := !t.SharedOutputs || t.Equal == nil && t.Diff == nil
 	var before uint64
 	if watched {
-		before = fingerprint(baseline.out)
+		before = fingerprintInput(baseline.out)
 	}
 	first, err := t.call(v)
 	if err != nil {
 		return first, err
 	}
-	if watched && fingerprint(baseline.out) != before || !t.SharedOutputs && shareMemory(baseline.out, first.out) {
+	if watched && fingerprintInput(baseline.out) != before || !t.SharedOutputs && shareMemory(baseline.out, first.out) {
 		return first, fmt.Errorf("%s and %s return the same buffer, so comparing them proves nothing. "+
 			"Give each its own, or set SharedOutputs if neither writes to it", t.all[0].Name, t.all[v].Name)
 	}
@@ -102,8 +102,8 @@ func (t trial[In, Out]) call(v int) (outcome[Out], error) {
 	}
 	o.returned = true
 	if t.Reset == nil && fingerprintInput(in) != t.print {
-		return o, fmt.Errorf("%s changes its input. If it is meant to, give the experiment a Reset, "+
-			"or tag the field `ab:\"scratch\"`", variant.Name)
+		return o, fmt.Errorf("%s changes its input (%s). If it is meant to, give the experiment a Reset, "+
+			"or tag the field `ab:\"scratch\"`", variant.Name, defaultDiff("in", in, t.original))
 	}
 	if t.Reset != nil && fingerprintInput(t.original) != t.print {
 		return o, fmt.Errorf("%s changes the input that Reset restores from: make each input afresh", variant.Name)
@@ -131,15 +131,28 @@ func (t trial[In, Out]) compare(baseline, other outcome[Out]) error {
 		diff = fmt.Sprintf("only %s fails: %v", names[0], baseline.err)
 	case other.err != nil:
 		diff = fmt.Sprintf("only %s fails: %v", names[1], other.err)
-	case t.returnsNothing() && t.Reset != nil:
-		diff = defaultDiff(t.inputs[baseline.variant], t.inputs[other.variant])
 	default:
 		diff = t.diff(baseline.out, other.out)
+		if diff == "" && t.Reset != nil && (t.returnsNothing() || t.Equal == nil && t.Diff == nil) {
+			diff = t.diffInputs(t.inputs[baseline.variant], t.inputs[other.variant])
+		}
 	}
 	if diff == "" {
 		return nil
 	}
 	return fmt.Errorf("%s and %s differ: %s", names[0], names[1], diff)
+}
+
+// diffInputs compares what work in place has left behind.
+func (t trial[In, Out]) diffInputs(baseline, other In) string {
+	if fingerprintInput(baseline) == fingerprintInput(other) {
+		return ""
+	}
+	diff := defaultDiff("in", baseline, other)
+	if diff != "" && !t.returnsNothing() {
+		diff += " afterwards. If only the output counts, give the experiment an Equal"
+	}
+	return diff
 }
 
 func (t trial[In, Out]) release(o outcome[Out]) {

@@ -106,6 +106,11 @@ type Listing struct {
 // List resolves package patterns. A package that does not compile is listed
 // all the same, so that the compiler can explain.
 func (t *Toolchain) List(ctx context.Context, patterns []string) (Listing, error) {
+	for _, pattern := range patterns {
+		if info, err := os.Stat(pattern); err == nil && !info.IsDir() && filepath.Ext(pattern) == ".go" {
+			return Listing{}, fmt.Errorf("%s is a file: name the folder of its package", pattern)
+		}
+	}
 	args := slices.Concat([]string{"list", "-e", "-deps", "-test", "-json=" + packageFields}, t.flags, []string{"--"}, patterns)
 	out, err := t.run(ctx, args...)
 	if err != nil {

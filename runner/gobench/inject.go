@@ -59,7 +59,10 @@ func injection(t *build.Toolchain) (build.Overlay, error) {
 		if err != nil {
 			return nil, err
 		}
-		overlay[filepath.Join(dir, "internal", "abbench", path.Base(name))] = bytes.ReplaceAll(source, []byte(worker.PipesVariable), []byte(pipesVariable))
+		// Older go commands see no new package in the standard library, so the worker
+		// joins one that every test binary has.
+		renamed := strings.NewReplacer("\npackage worker", "\npackage testdeps", worker.PipesVariable, pipesVariable).Replace("\n" + string(source))
+		overlay[filepath.Join(dir, "internal", "testdeps", "abbench_"+path.Base(name))] = []byte(renamed[1:])
 	}
 	return overlay, err
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/abbench/abbench/runner"
 	"github.com/abbench/abbench/runner/build"
@@ -40,10 +42,10 @@ func (p *program) command(pattern string, l runner.Launch, a worker.Assignment) 
 
 // list runs each benchmark once, which is the only way to learn the names of
 // its sub-benchmarks. One that takes the process down is skipped next time.
-func (p *program) list(ctx context.Context, pattern string) error {
+func (p *program) list(ctx context.Context, pattern string, procs int) error {
 	var done []string
 	for {
-		w, err := p.supervisor.Start(ctx, p.command(pattern, runner.Launch{}, worker.Assignment{Skip: done}))
+		w, err := p.supervisor.Start(ctx, p.command(pattern, runner.Launch{Procs: procs}, worker.Assignment{Skip: done}))
 		if err != nil {
 			return err
 		}
@@ -120,9 +122,32 @@ func (s subject) Layout(ctx context.Context, n int) (layout runner.Layout, err e
 
 func (s subject) Start(ctx context.Context, l runner.Launch) (runner.Worker, error) {
 	b := s[l.Variant]
-	w, err := b.supervisor.Reach(ctx, b.command(build.Exactly(b.name), l, worker.Assignment{Subject: b.name}))
-	if err != nil {
+	top, _, _ := strings.Cut(b.name, "/")
+	w, err := b.supervisor.Reach(ctx, b.command(build.Exactly(top), l, worker.Assignment{Subject: b.name, Before: s.forerunners(l.Variant)}))
+	if errors.Is(err, process.ErrNotReached) {
+		return nil, runner.ErrNotWithTheseCPUs
+	} else if err != nil {
 		return nil, err
 	}
 	return w, nil
+}
+
+// forerunners returns the siblings to run once before a variant's own, since
+// it may use what they leave, as a decoder's does an encoder's. They are the one
+// just before it and a few quick ones before that, so that start-up stays short.
+func (s subject) forerunners(variant int) (names []string) {
+	const forLast, forRest = 100 * time.Millisecond, 5 * time.Millisecond
+	// Revisions go by head's list, so that both sides run the same.
+	name, listed := s[variant].name, s[len(s)-1].found
+	parent := path.Dir(name)
+	allowed := forLast
+	for i := slices.IndexFunc(listed, func(f worker.Sighting) bool { return f.Name == name }) - 1; i >= 0 && parent != "." && path.Dir(listed[i].Name) == parent; i-- {
+		own, _ := s[variant].lookUp(listed[i].Name)
+		if listed[i].State == worker.Leaf && own.State == worker.Leaf && listed[i].Took <= allowed {
+			names = append(names, listed[i].Name)
+			allowed -= listed[i].Took
+		}
+		allowed = min(allowed, forRest)
+	}
+	return names
 }

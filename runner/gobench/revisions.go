@@ -86,7 +86,7 @@ func (c *comparison) pair(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("base does not build:\n%w", err)
 	}
-	if err := base.list(ctx, c.Bench); ctx.Err() != nil {
+	if err := base.list(ctx, c.Bench, c.Procs); ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil && unfit == "" {
 		return fmt.Errorf("%s at base: %w", c.older.ImportPath, err)

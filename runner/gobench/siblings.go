@@ -58,7 +58,7 @@ func (f *Finder) ready(ctx context.Context, t *build.Toolchain, p build.Package)
 		}
 	}
 	f.Report("listing the benchmarks of %s", p.ImportPath)
-	if err := prog.list(ctx, f.Bench); err != nil {
+	if err := prog.list(ctx, f.Bench, f.Procs); err != nil {
 		return nil, fmt.Errorf("%s: %w", p.ImportPath, err)
 	}
 	return prog, nil

@@ -55,6 +55,9 @@ type Process struct {
 // ErrExited is the cause when a worker ends by itself.
 var ErrExited = errors.New("the worker exited")
 
+// ErrNotReached is the cause when a worker runs to its end without meeting its subject.
+var ErrNotReached = errors.New("it was listed, but is not there now")
+
 // Start starts a worker and sends it its assignment.
 func (s *Supervisor) Start(ctx context.Context, c Command) (*Process, error) {
 	theirRequests, requests, err := os.Pipe()
@@ -107,7 +110,9 @@ func (s *Supervisor) Reach(ctx context.Context, c Command) (*Process, error) {
 		return nil, err
 	}
 	if _, err := p.receive(); err != nil {
-		p.Close()
+		if p.Close(); errors.Is(err, ErrExited) && p.Succeeded() {
+			return nil, fmt.Errorf("%w: %w", ErrNotReached, err)
+		}
 		return nil, err
 	}
 	if p.placeThreads(); p.freezes {

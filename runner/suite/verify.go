@@ -34,9 +34,10 @@ func Verify(ctx context.Context, s runner.Session, p Part, with Settings, inputs
 	}
 	edges := checker{Entry: v.Entry}
 	_, err := edges.check(ctx, nil, 0, 0)
-	edges.close()
-	if err != nil {
+	if edges.close(); isFinal(ctx, err) {
 		return v.tally, err
+	} else if err != nil {
+		return v.tally, fmt.Errorf("%s, checking the edge cases: %w", v.Name, err)
 	}
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(int64(s.CPUs), inputs*int64(len(p.Cells))) {

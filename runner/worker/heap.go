@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-type heap struct{ headroom, mapped, runtimeNS float64 }
+type heap struct{ headroom, mapped, runtimeNS, goroutines float64 }
 
 func readHeap() heap {
 	// Each stop of the world, as by b.StopTimer, sets another thread spinning.
@@ -20,10 +20,14 @@ func readHeap() heap {
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/cpu/classes/gc/total:cpu-seconds"},
 		{Name: "/sched/pauses/total/other:seconds"},
+		{Name: "/sched/goroutines-created:goroutines"},
 	}
 	metrics.Read(samples)
 	bytes := func(i int) float64 { return float64(samples[i].Value.Uint64()) }
-	h := heap{math.Max(0, bytes(0)-bytes(1)), bytes(2), samples[3].Value.Float64() * 1e9}
+	h := heap{math.Max(0, bytes(0)-bytes(1)), bytes(2), samples[3].Value.Float64() * 1e9, 0}
+	if samples[5].Value.Kind() == metrics.KindUint64 { // from Go 1.26
+		h.goroutines = float64(samples[5].Value.Uint64())
+	}
 	for _, stops := range samples[4].Value.Float64Histogram().Counts {
 		h.runtimeNS += spinNS * float64(stops)
 	}
@@ -42,7 +46,10 @@ func (s Subject) inspect(n int) (Timing, error) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(2*before.mapped) + allowance))
 
 	timing, err := s.clock(n)
-	timing.RuntimeNS = readHeap().runtimeNS - before.runtimeNS
+	after := readHeap()
+	timing.RuntimeNS = after.runtimeNS - before.runtimeNS
+	// Work that fans out is parallel even if a busy machine gives it one CPU.
+	timing.Parallel = timing.Parallel || after.goroutines-before.goroutines >= float64(2*n)
 	timing.Headroom, timing.CollectionNS = before.headroom, float64(collection)
 	return timing, err
 }

@@ -9,7 +9,11 @@
 // source. It therefore uses only the standard library, as of Go 1.22.
 package worker
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+	"time"
+)
 
 // PipesVariable is the environment variable that makes a process a worker. It
 // holds the handles of the request and reply pipes.
@@ -22,6 +26,18 @@ type Assignment struct {
 	Subject string `json:"subject,omitempty"`
 	// Skip names benchmarks that a listing must not enter.
 	Skip []string `json:"skip,omitempty"`
+	// Before names benchmarks to run once on the way to the subject.
+	Before []string `json:"before,omitempty"`
+}
+
+// Prepares reports a benchmark that must run for the subject to be reached.
+func (a Assignment) Prepares(benchmark string) bool {
+	for _, name := range append([]string{a.Subject}, a.Before...) {
+		if strings.HasPrefix(name+"/", benchmark+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // A Request asks for a turn, or puts a question that only the subject understands.
@@ -86,6 +102,8 @@ type Timing struct {
 type Sighting struct {
 	Name  string `json:"name"`
 	State State  `json:"state"`
+	// Took is the length of its one run.
+	Took time.Duration `json:"took,omitempty"`
 	// Log is what a benchmark that failed or skipped had to say.
 	Log string `json:"log,omitempty"`
 }

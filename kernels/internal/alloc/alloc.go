@@ -19,9 +19,3 @@ func Bytes(mem memory.Allocator, size int) []byte {
 	}
 	return mem.Allocate(size)
 }
-
-// Buffer returns a buffer of exactly size bytes, which may hold anything.
-// The caller writes all of them, and releases the buffer.
-func Buffer(mem memory.Allocator, size int) *memory.Buffer {
-	return memory.NewBufferWithAllocator(Bytes(mem, size), mem)
-}

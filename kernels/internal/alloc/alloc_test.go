@@ -11,15 +11,15 @@ import (
 	"github.com/abbench/abbench/kernels/internal/memtest"
 )
 
-func TestBufferSkipsZeroingWhereOffered(t *testing.T) {
+func TestBytesSkipsZeroingWhereOffered(t *testing.T) {
 	mem := memtest.NewGarbage()
 	defer mem.AssertSize(t, 0)
 	for want, from := range map[byte]memory.Allocator{memtest.GarbageByte: mem, 0: mem.CheckedAllocator} {
-		buffer := alloc.Buffer(from, 5)
-		if got := buffer.Bytes(); len(got) != 5 || got[4] != want {
+		got := alloc.Bytes(from, 5)
+		if len(got) != 5 || got[4] != want {
 			t.Errorf("%T gave %v, want five of %d", from, got, want)
 		}
-		buffer.Release()
+		from.Free(got)
 	}
 }
 

@@ -17,10 +17,6 @@ const (
 	Start
 )
 
-// Guarded returns a copy of data that ends at an unreadable page.
-// It lasts as long as the test.
-func Guarded(t testing.TB, data []byte) []byte { return GuardedAt(t, End, data) }
-
 // GuardedAt returns a copy of data with an unreadable page at the given edge.
 func GuardedAt(t testing.TB, edge Edge, data []byte) []byte {
 	b := Map(t, edge, len(data))
