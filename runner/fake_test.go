@@ -18,6 +18,7 @@ type machine struct {
 	// rough makes its speed drift by a factor of three, with spikes and jitter.
 	rough   bool
 	running int
+	pause   float64 // nanoseconds for which the next turn is suspended
 }
 
 func newMachine(seed uint64) *machine {
@@ -86,7 +87,9 @@ type fake struct {
 func (w *fake) Turn(t worker.Turn) (worker.Timing, error) {
 	ns, err := w.cost(w, t.N)
 	ns, w.done = w.spend(ns), w.done+t.N
-	return worker.Timing{NS: ns, WallNS: ns, CPUNS: ns * min(w.threads, float64(w.Procs))}, err
+	asleep := w.pause
+	w.now, w.pause = w.now.Add(time.Duration(asleep)), 0
+	return worker.Timing{NS: ns + asleep, WallNS: ns + asleep, CPUNS: ns * min(w.threads, float64(w.Procs))}, err
 }
 
 func (w *fake) Close() { w.running-- }

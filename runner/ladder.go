@@ -25,6 +25,8 @@ type ladder struct {
 	// they will in a replicate, since they too leave the caches cold.
 	others team
 	long   time.Duration
+	// slack is the gap that a garbage collection more or less can make.
+	slack float64
 	// longRuns holds the times per operation of the long runs, by run and variant.
 	longRuns [][]float64
 	longer   []float64 // by variant, a rung beyond those; nil until it is needed
@@ -47,7 +49,7 @@ func (l *ladder) climb(length time.Duration) (time.Duration, error) {
 	// A cost for each turn, such as cold caches, fades as turns lengthen, so its
 	// size says how long they must be. Then only a gross gap is not just noise.
 	for tolerable := lengthTolerance; length*3 <= l.long; {
-		excess, shortfall, err := l.gaps(length, tolerable)
+		excess, shortfall, err := l.gaps(length, tolerable+l.slack)
 		switch {
 		case err != nil:
 			return 0, err
@@ -75,7 +77,7 @@ func (l *ladder) keepsGrowing() (bool, error) {
 		}
 		l.longer = longer
 	}
-	return gap(l.longRuns, [][]float64{l.longer}, 3*lengthTolerance) > 0, nil
+	return gap(l.longRuns, [][]float64{l.longer}, 3*lengthTolerance+l.slack) > 0, nil
 }
 
 // fixedCost returns the part of a slow operation's time that a run pays only once,
@@ -163,7 +165,7 @@ func (l *ladder) perOp(t team, length time.Duration, passes int) ([]float64, err
 	for v, own := range timings[:len(turns)] {
 		var mean worker.Timing
 		for _, t := range own {
-			l.seen[v] = append(l.seen[v], stride{turns[v].N, t.NS})
+			l.seen[v] = append(l.seen[v], stride{n: turns[v].N, ns: t.NS})
 			mean.NS += t.NS / float64(passes)
 			mean.WallNS += t.WallNS / float64(passes)
 		}

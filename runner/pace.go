@@ -19,8 +19,9 @@ var errConstantTime = errors.New("its time does not grow with the number of oper
 // A stride is a number of operations and the nanoseconds that they take, timed
 // or not, beyond the set-up that every turn pays.
 type stride struct {
-	n  int
-	ns float64
+	n     int
+	ns    float64
+	bytes float64 // allocated
 }
 
 // A pacer finds the operation counts that give a probe's workers turns of some length.
@@ -56,7 +57,7 @@ func newPacer(t team) (*pacer, error) {
 }
 
 func (p *pacer) strideOf(v, n int, t worker.Timing) stride {
-	return stride{n, max(t.WallNS-p.setup[v], min(t.NS, t.WallNS), 1)}
+	return stride{n, max(t.WallNS-p.setup[v], min(t.NS, t.WallNS), 1), t.AllocBytes}
 }
 
 // learn replaces what is known about counts near n with a better measurement.

@@ -138,6 +138,9 @@ func (r *Runner) probeTurns(c *Cell, all team, p *plan, share, most time.Duratio
 	}
 	workers := time.Duration(len(t))
 	l := ladder{Runner: r, pacer: pacer, others: others, long: min(max(share/40/workers, 12*shortestTurn), wholeRun/4)}
+	if err := r.probeGarbage(&l, p, length); err != nil {
+		return err
+	}
 	needed, err := l.climb(length)
 	if err != nil {
 		return err
@@ -168,17 +171,29 @@ func (r *Runner) probeTurns(c *Cell, all team, p *plan, share, most time.Duratio
 		p.pass += took
 		c.Bytes, c.Items = max(c.Bytes, timing.Bytes), max(c.Items, timing.Items)
 		c.noteDilution(timing, p.turns[v].N)
-		forGarbage, allocates, err := spanForGarbage(m, timing)
-		if err != nil {
-			return err
-		}
 		forLumps, err := spanForLumps(m, l.seen[v])
 		if err != nil {
 			return err
 		}
-		p.span, p.allocates = max(p.span, forGarbage, forLumps), p.allocates || allocates
+		p.span = max(p.span, forLumps)
 	}
 	return nil
+}
+
+// probeGarbage comes before the ladder, which must not take a fresh heap or a
+// collection for the effect of a turn's length.
+func (r *Runner) probeGarbage(l *ladder, p *plan, length time.Duration) error {
+	if _, err := l.pacer.turns(length); err != nil {
+		return err
+	}
+	g, err := l.pacer.garbage()
+	if err != nil || !g.matters {
+		return err
+	}
+	p.allocates, p.span, l.slack = true, g.span, min(2*float64(g.collection)/float64(l.long), 0.1)
+	aging := slices.Repeat([]worker.Turn{{N: 1, Age: 1 - r.random().Float64()}}, len(l.pacer.team))
+	_, err = r.alternate(slices.Concat(l.pacer.team, l.others), aging, 1, nil)
+	return err
 }
 
 // rehearse returns what a turn takes in all. One that took far more than its length

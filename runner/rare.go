@@ -56,7 +56,7 @@ func spanForLumps(m member, seen []stride) (time.Duration, error) {
 		if err != nil {
 			return 0, err
 		}
-		short, left = append(short, stride{n, timing.NS}), left-max(timing.WallNS, float64(shortestTurn))
+		short, left = append(short, stride{n: n, ns: timing.NS}), left-max(timing.WallNS, float64(shortestTurn))
 	}
 	found := lumps(short, plain)
 	if len(found) == 0 || len(found) == 1 && len(lumps(seen, suspect)) == 1 && len(lumps(seen, plain)) == 1 {
@@ -65,19 +65,33 @@ func spanForLumps(m member, seen []stride) (time.Duration, error) {
 	return spanFor(totalNS(short)/float64(len(found)), floats.Sum(found)/totalNS(short)), nil
 }
 
-// spanForGarbage works out how often a variant makes the collector run, from one
-// of its turns. It also reports whether the variant allocates enough to matter.
-func spanForGarbage(m member, t worker.Timing) (span time.Duration, allocates bool, err error) {
+// garbage is what the variants' allocations ask of a plan.
+type garbage struct {
+	// matters reports a variant that would pay for the pages of a fresh heap.
+	matters bool
+	// span is for the variant that needs the longest, and collection is the most
+	// that one takes.
+	span, collection time.Duration
+}
+
+// garbage works out how often the variants make the collector run.
+func (p *pacer) garbage() (g garbage, err error) {
 	// Below this many bytes per nanosecond, memory costs well under 1% of the time.
 	const slowAllocation = 0.005
-	rate := t.AllocBytes / t.WallNS
-	if rate < slowAllocation || t.WallNS > float64(wholeRun/4) {
-		return 0, false, nil
+	for v, m := range p.team {
+		last := p.known[v][len(p.known[v])-1]
+		rate := last.bytes / (last.ns + p.setup[v])
+		if rate < slowAllocation || last.ns > float64(wholeRun/4) {
+			continue
+		}
+		heap, err := m.take(worker.Turn{N: 1, Inspect: true})
+		if err != nil {
+			return g, err
+		}
+		g.matters = true
+		if cycle := max(heap.Headroom/rate, 1); cycle < float64(time.Hour) { // or else the collector is off
+			g.span, g.collection = max(g.span, spanFor(cycle, heap.CollectionNS/cycle)), max(g.collection, time.Duration(heap.CollectionNS))
+		}
 	}
-	heap, err := m.take(worker.Turn{N: 1, Inspect: true})
-	cycle := max(heap.Headroom/rate, 1)
-	if cycle > float64(time.Hour) {
-		return 0, true, err // the collector is off
-	}
-	return spanFor(cycle, heap.CollectionNS/cycle), true, err
+	return g, nil
 }

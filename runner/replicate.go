@@ -18,6 +18,8 @@ type visitor struct {
 	// warmUps and passes count the passes that are dropped and kept.
 	warmUps, passes int
 	cost            time.Duration // of one replicate
+	// excused is set once a replicate has been dropped for a stall.
+	excused bool
 }
 
 // size fits a cell's replicates to its share of the budget.
@@ -54,7 +56,7 @@ func (v *visitor) size(share time.Duration) {
 }
 
 // visit adds one replicate to the cell.
-func (r *Runner) visit(ctx context.Context, v *visitor) error {
+func (r *Runner) visit(ctx context.Context, v *visitor) (err error) {
 	layout, err := r.layout(ctx, v.Cell, len(v.Replicates))
 	if err != nil {
 		return err
@@ -67,8 +69,9 @@ func (r *Runner) visit(ctx context.Context, v *visitor) error {
 		return err
 	}
 	defer func() {
-		t.close()
-		v.cost = r.Now().Sub(start)
+		if t.close(); err == nil {
+			v.cost = r.Now().Sub(start)
+		}
 	}()
 
 	if err := r.warmUp(v, t); err != nil {
@@ -81,6 +84,10 @@ func (r *Runner) visit(ctx context.Context, v *visitor) error {
 	if err != nil {
 		return err
 	}
+	if !v.excused && v.stalled(timings) {
+		v.excused = true
+		return errStalled
+	}
 	for i, m := range t {
 		sample := total(timings[i], v.turns[m.Variant].N)
 		if !(sample.NS > 0) {
@@ -91,6 +98,15 @@ func (r *Runner) visit(ctx context.Context, v *visitor) error {
 	}
 	v.Replicates = append(v.Replicates, replicate)
 	return nil
+}
+
+// errStalled drops a replicate that the machine was suspended in. A cell gets that
+// only once, so code that really sleeps now and then still pays for it.
+var errStalled = errors.New("the machine stalled")
+
+func (v *visitor) stalled(timings [][]worker.Timing) bool {
+	longest := float64(max(wholeRun/4, 10*v.pass))
+	return slices.ContainsFunc(slices.Concat(timings...), func(t worker.Timing) bool { return t.WallNS-t.CPUNS > longest })
 }
 
 // warmUp leaves the workers at a random point of whatever cycle their costs have,

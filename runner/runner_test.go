@@ -118,7 +118,9 @@ func TestSetUpOnTheClockIsSpreadAsInAWholeRun(t *testing.T) {
 
 func TestALoopThatAdvancesInBatchesGetsMany(t *testing.T) {
 	m := newMachine(1)
-	cell, _ := m.cell(func(w *fake, n int) (float64, error) { return math.Ceil(float64(n)/1e5) * 7e6 * float64(1+w.Variant), nil })
+	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
+		return math.Ceil(float64(n)/1e5) * 7e6 * float64(1+w.Variant), nil
+	})
 	if got := m.measure(t, 10*time.Second, cell).Comparisons[0]; math.Abs(got.Ratio/2-1) > 0.03 || got.BaselineNS > 72 {
 		t.Errorf("got %+v", got)
 	}
@@ -161,6 +163,21 @@ func TestAFailureIsItsCellsAlone(t *testing.T) {
 	}
 	if table[0].Verdict != results.Failed || table[2].Verdict != results.Faster || len(sound.Replicates) < 10 {
 		t.Errorf("got %+v", table)
+	}
+}
+
+func TestASuspensionCostsOneReplicate(t *testing.T) {
+	m := newMachine(1)
+	var suspended bool
+	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
+		if w.Launch.Layout == 2 && w.done > 10*n && !suspended {
+			m.pause, suspended = 60e9, true
+		}
+		return 1000 * float64(n), nil
+	})
+	r := m.measure(t, 2*time.Second, cell)
+	if !suspended || r.Seconds > 2 || len(cell.Replicates) < 10 || cell.Replicates[1].NSPerOp(0) != cell.Replicates[1].NSPerOp(1) {
+		t.Errorf("after %v s: %+v", r.Seconds, cell.Replicates)
 	}
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -56,11 +57,12 @@ func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) erro
 				}
 				r.Report("round %d, %d of %d cells", round, len(due), len(cells))
 				before := r.Spent()
-				if err := v.blame(ctx, r.visit(ctx, v)); err != nil {
-					return err
-				}
-				if v.Failure != "" {
+				err := r.visit(ctx, v)
+				if err != nil {
 					r.Refund(before)
+				}
+				if !errors.Is(err, errStalled) && v.blame(ctx, err) != nil {
+					return ctx.Err()
 				}
 			}
 		}
