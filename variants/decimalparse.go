@@ -72,7 +72,7 @@ func decimalParse() ab.Experiment[literal, parsed] {
 		Input: func(c shapes.Cell, _ *rand.Rand) literal {
 			return literals[slices.Index(axis.Values, c.String("text"))]
 		},
-		FixedInput: true,
+		FixedInput: true, Procs: 1,
 		Variants: []ab.Variant[literal, parsed]{
 			parsing("old", baseline.Parse128, baseline.Parse256),
 			parsing("new", decimalparse.Parse128, decimalparse.Parse256),

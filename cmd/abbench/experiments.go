@@ -90,9 +90,6 @@ func (l *lab) choose(preferred string) (parts []suite.Part, with suite.Settings,
 		return nil, with, err
 	}
 	with = suite.Settings{Procs: int(l.procs.value), Along: l.along}
-	if len(l.args) == 0 {
-		with.Procs = max(with.Procs, 1) // the kernels start no goroutines
-	}
 	if with.Gate, err = l.chosenGate(parts); err != nil {
 		return nil, with, err
 	}

@@ -40,7 +40,7 @@ func runSelftest(l *lab) error {
 	if err := l.allow(suite.Count(parts), l.budget.value, 14*time.Second); err != nil {
 		return err
 	}
-	if err := l.runParts(parts, suite.Settings{Procs: 1}); err != nil {
+	if err := l.runParts(parts, suite.Settings{}); err != nil {
 		return err
 	}
 	selftest.Conclude(l.Record)

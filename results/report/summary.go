@@ -23,6 +23,12 @@ func addWarnings(p page, rec *results.Record) {
 
 // addSummary sums up the rows that no calibration or tuning has spoken for.
 func addSummary(p page, rec *results.Record) {
+	if rec.Kind == results.KindSelftest && len(rec.Notes) > 0 {
+		p.heading("Summary")
+		p.conclusion(rec.Notes[0])
+		p.list(rec.Notes[1:])
+		return
+	}
 	all := filtered(rowsOf(rec), func(r row) bool { return !human.Concluded(rec, r.cell.Experiment) })
 	rows := filtered(all, func(r row) bool { return !r.sweepsGate() })
 	var sweeps []string

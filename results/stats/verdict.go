@@ -30,7 +30,8 @@ func Judge(table []Estimate, precision float64) []Verdict {
 	verdicts := make([]Verdict, len(table))
 	rejecting := true
 	for rank, i := range order {
-		rejecting = rejecting && p[i] <= (1-Confidence)/float64(len(table)-rank)
+		// Many large changes would otherwise leave the few unchanged rows all the risk.
+		rejecting = rejecting && p[i] <= (1-Confidence)/max(float64(len(table)-rank), float64(len(table))/2)
 		e := table[i]
 		change := math.Expm1(e.Mean)
 		switch {

@@ -82,6 +82,9 @@ type Experiment[In, Out any] struct {
 
 	// Bytes and Items say how much one operation processes, for throughput.
 	Bytes, Items func(In) int
+	// Procs is each worker's GOMAXPROCS unless `--cpu` is given. The default is 1,
+	// or all CPUs for code that is found to be parallel.
+	Procs int
 	// Control reports the cells in which all variants run the same code.
 	Control func(shapes.Cell) bool
 	// Memory estimates the bytes that one worker needs for a cell, so that a

@@ -55,6 +55,7 @@ func (e Experiment[In, Out]) describe() (spec.Experiment, error) {
 		ID:         e.Name,
 		Name:       e.Name,
 		Matrices:   e.matrices(),
+		Procs:      max(0, e.Procs),
 		FixedInput: e.FixedInput,
 		HasOutput:  !e.returnsNothing() || e.Reset != nil,
 	}

@@ -45,12 +45,8 @@ func (c curves) gateAt(threshold float64) results.Gate {
 	return g
 }
 
-func (c curves) rawScore(g results.Gate) crossover.Score {
-	return c.field().Score(func(i int) float64 { return g.Threshold(c.series[i].Setting) })
-}
-
 func (c curves) score(g results.Gate) *results.Score {
-	s := c.rawScore(g)
+	s := c.field().Score(func(i int) float64 { return g.Threshold(c.series[i].Setting) })
 	return &results.Score{Gate: g, Loss: results.Loss(s.Loss), Margin: s.Margin}
 }
 
@@ -116,7 +112,7 @@ func (c curves) advise(out *results.Calibration, current *results.Gate) {
 		return
 	}
 	out.Recommended, out.Plateau = c.score(c.gateAt(best.At)), results.Range{Low: low, High: high}
-	if current != nil && len(current.Steps) == 0 && stays(c.rawScore(*current), best) {
+	if current != nil && len(current.Steps) == 0 && c.stays(current.At, best) {
 		out.Why = fmt.Sprintf("The full margin would put the gate at %s. The current gate loses less and is nowhere clearly past a crossing, so it stays.",
 			shapes.FormatNumber(best.At))
 		out.Recommended, out.Plateau = out.Current, results.Range{Low: min(low, current.At), High: max(high, current.At)}
@@ -136,9 +132,16 @@ func (c curves) advise(out *results.Calibration, current *results.Gate) {
 	}
 }
 
-// stays reports a current gate that is not worth changing for the sake of the margin.
-func stays(current, best crossover.Score) bool {
-	return current.Regression <= crossover.Tolerance/2 && current.Loss.Mean < best.Loss.Mean
+// stays reports a current threshold that is not worth changing for the sake of the
+// margin. It gets the benefit of about a standard error, lest one noisy point oust it.
+func (c curves) stays(threshold float64, best crossover.Score) bool {
+	hopeful := c.field()
+	for _, curve := range hopeful.Curves {
+		for i, p := range curve {
+			curve[i].Ratio *= math.Exp(-p.Reach / 2)
+		}
+	}
+	return hopeful.ScoreAt(threshold).Regression <= crossover.Tolerance/2 && c.field().ScoreAt(threshold).Loss.Mean < best.Loss.Mean
 }
 
 // sides reports whether the special path is plainly faster anywhere, and plainly
@@ -171,10 +174,9 @@ func (c curves) stepped(margin float64, current *results.Gate) *results.Score {
 		own := c
 		own.series = bySize[size]
 		best, low, high, ok := own.field().Recommend(own.candidates(), margin)
-		if current != nil {
-			if now := own.field().ScoreAt(current.ThresholdAt(size)); stays(now, best) {
-				best, low, high = now, now.At, now.At
-			}
+		if current != nil && own.stays(current.ThresholdAt(size), best) {
+			best.At = current.ThresholdAt(size)
+			low, high = best.At, best.At
 		}
 		switch last := gate.ThresholdAt(size); {
 		case !ok:

@@ -20,6 +20,7 @@ type Experiment struct {
 	Matrices []shapes.Matrix `json:"matrices"`
 	Gate     *Gate           `json:"gate,omitempty"`
 	Tunable  *Tunable        `json:"tunable,omitempty"`
+	Procs    int             `json:"procs,omitempty"`
 	// HasOutput is false if the variants leave nothing to compare.
 	HasOutput  bool `json:"has_output"`
 	FixedInput bool `json:"fixed_input,omitempty"`

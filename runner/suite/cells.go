@@ -37,7 +37,7 @@ type Entry struct {
 
 // Declare adds e to the session's record.
 func (e *Experiment) Declare(s runner.Session, with Settings) *Entry {
-	entry := &Entry{Experiment: e, session: s, procs: with.Procs, varied: e.FixedInput}
+	entry := &Entry{Experiment: e, session: s, procs: cmp.Or(with.Procs, e.Procs), varied: e.FixedInput}
 	if g := e.Gate; g != nil {
 		entry.Threshold = &results.Gate{Name: g.Name, Axis: g.Axis, At: g.At, Above: g.Above, Size: g.Size, Product: g.Product}
 		if e.Takes(with.Gate) {

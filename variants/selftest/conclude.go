@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/report/human"
 	"github.com/abbench/abbench/results/stats"
 	"github.com/abbench/abbench/shapes"
 )
@@ -22,17 +23,19 @@ func Conclude(r *results.Record) {
 		if !r.Comparisons[i].HasInterval() {
 			return
 		}
-		e, truth := r.Cells[i].LogRatio(1), q.ratio
+		e, truth, tolerable := r.Cells[i].LogRatio(1), q.ratio, r.Precision
 		if truth == 0 {
-			e, truth = besideAgainstAlone(r.Cells[i], r.Cells[0]), 1
+			// These times do not alternate, and a neighbour moves the clock speed a little.
+			// Paying for its garbage would show as tens of percent.
+			e, truth, tolerable = besideAgainstAlone(r.Cells[i], r.Cells[0]), 1, 0.05
 		}
 		miss := math.Abs(e.Mean - math.Log(truth))
 		// Twice the interval's reach leaves next to no chance of a false complaint.
-		trusted = trusted && miss < max(2*e.HalfWidth(), r.Precision)
+		trusted = trusted && miss < max(2*e.HalfWidth(), tolerable)
 		if q.ratio != 0 {
 			resolution = max(resolution, miss+2*e.HalfWidth())
 		}
-		readings = append(readings, fmt.Sprintf("%s: truly %+.2f%%, read %+.2f%% ± %.2f.", q.words, 100*(truth-1), 100*math.Expm1(e.Mean), 100*e.HalfWidth()))
+		readings = append(readings, fmt.Sprintf("%s: truly %s, read %s ± %.1f.", q.words, human.Change(truth), human.Change(math.Exp(e.Mean)), 100*e.HalfWidth()))
 	}
 	conclusion := fmt.Sprintf("This machine can resolve a change of about %s%% in a few seconds. Code that waits on memory may need more.",
 		shapes.FormatNumber(shapes.Round(100*max(resolution, 0.001), 2)))

@@ -82,7 +82,7 @@ func Experiments() []ab.Declared {
 		}}
 	}
 	return []ab.Declared{ab.Experiment[int, struct{}]{
-		Name: "selftest", Axes: []shapes.Axis{axis}, FixedInput: true,
+		Name: "selftest", Axes: []shapes.Axis{axis}, FixedInput: true, Procs: 1,
 		Input:   func(c shapes.Cell, _ *rand.Rand) int { return index[c.String(axis.Name)] },
 		Control: func(c shapes.Cell) bool { return questions[index[c.String(axis.Name)]].ratio == 1 },
 		Variants: []ab.Variant[int, struct{}]{
