@@ -52,7 +52,7 @@ func Cast(mem memory.Allocator, dict *array.Dictionary, to arrow.DataType, opts 
 	if err := c.open(dict); err != nil {
 		return nil, err
 	}
-	return c.run(mem, opts.Gate.Choose(c.keys.count, c.values.count))
+	return c.run(mem, opts.Gate.Choose(c.keys.count, int(c.reach)))
 }
 
 // run finishes the cast that open began.

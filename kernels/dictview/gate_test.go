@@ -2,8 +2,10 @@ package dictview
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/abbench/abbench/kernels/dictview/dicttest"
@@ -67,5 +69,32 @@ func TestCastTakesTheGatesPath(t *testing.T) {
 		if got := map[int]Path{1: Direct, 2: Unpack}[mem.calls]; got != c.want {
 			t.Errorf("%d rows, force %v: took %v, want %v", c.rows, c.force, got, c.want)
 		}
+	}
+}
+
+// counting is an allocator that counts its allocations.
+type counting struct {
+	memory.Allocator
+	calls int
+}
+
+func (c *counting) Allocate(size int) []byte {
+	c.calls++
+	return c.Allocator.Allocate(size)
+}
+
+func TestGateCountsOnlyTheValuesThatKeysCanName(t *testing.T) {
+	spec := dicttest.Spec{ValueType: arrow.BinaryTypes.String, KeyType: arrow.PrimitiveTypes.Int16, Rows: 20_000, Values: 100_000}
+	dict := spec.Batches(rand.New(rand.NewPCG(1, 1)), 1)[0]
+	// Only unpacking allocates a table.
+	allocations := func(path Path) int {
+		mem := &counting{Allocator: memory.NewGoAllocator()}
+		if _, err := Cast(mem, dict, arrow.BinaryTypes.StringView, Options{Gate: Gate{Force: path}}); err != nil {
+			t.Fatal(err)
+		}
+		return mem.calls
+	}
+	if auto := allocations(Auto); auto != allocations(Unpack) || auto == allocations(Direct) {
+		t.Error("20,000 rows over the 32,768 values that they can name were not unpacked")
 	}
 }

@@ -115,7 +115,7 @@ func TestGateStepsWithSize(t *testing.T) {
 func TestSteppedGateIsRecommendedWhereOneThresholdWouldBeAStepBack(t *testing.T) {
 	_, out := simulate(1, fixedCost, &results.Gate{Axis: "n", At: 550, Above: true}, 1, 2)
 	g := out.Recommended.Gate
-	if g.At != 550 || math.Abs(g.ThresholdAt(1.3)/2/714-1) > 0.05 || out.Single == nil || out.Recommended.Loss.Mean >= out.Current.Loss.Mean {
+	if g.At != 550 || math.Abs(g.ThresholdAt(1.7)/2/714-1) > 0.05 || out.Single == nil || out.Recommended.Loss.Mean >= out.Current.Loss.Mean {
 		t.Errorf("got %+v", out.Recommended)
 	}
 }

@@ -53,22 +53,25 @@ func spread(stretches []stretch, count int, random *rand.Rand, pick func(setting
 	}
 }
 
-// freshShapes puts a third of the shapes where the recommended and the current
-// gate disagree, and the rest on both sides of the recommended one.
+// freshShapes puts half the shapes where the recommended and the current gate
+// disagree, evenly so that neither is favoured, and the rest on both sides of that.
 func (c *calibration) freshShapes(model shapes.Cell, out *results.Calibration, count int) (fresh []shapes.Cell) {
 	const reach = 2
 	within := func(setting shapes.Cell, a, b float64) stretch {
 		clamp := func(x float64) float64 { return min(max(x, out.Swept.Low), out.Swept.High) }
-		return stretch{setting, clamp(min(a, b)), clamp(max(a, b))}
+		return stretch{setting, clamp(a), clamp(b)}
 	}
 	var around, disputed []stretch
 	for _, s := range c.series() {
 		setting := c.nearby(s.Setting)
 		at := out.Recommended.Gate.Threshold(setting)
-		around = append(around, within(setting, at/reach, at*reach))
+		current := at
 		if out.Current != nil {
-			disputed = append(disputed, within(setting, at, out.Current.Gate.Threshold(setting)))
+			current = out.Current.Gate.Threshold(setting)
 		}
+		low, high := min(at, current), max(at, current)
+		around = append(around, within(setting, low/reach, low), within(setting, high, high*reach))
+		disputed = append(disputed, within(setting, low, high))
 	}
 	used := map[string]bool{}
 	for _, cell := range c.Record.Cells {
@@ -80,7 +83,7 @@ func (c *calibration) freshShapes(model shapes.Cell, out *results.Calibration, c
 			used[name], fresh = true, append(fresh, cell)
 		}
 	}
-	spread(disputed, count/3, c.random, pick)
+	spread(disputed, count/2, c.random, pick)
 	spread(around, count-len(fresh), c.random, pick)
 	return fresh
 }

@@ -184,16 +184,27 @@ func (c curves) stepped(margin float64, current *results.Gate) *results.Score {
 		case i == 0:
 			gate = c.gateAt(best.At)
 		case last < low || last > high:
-			// The more cautious threshold covers most of the sizes in between.
-			share := 2.0 / 3
-			if (best.At < last) != gate.Above {
-				share = 1.0 / 3
-			}
-			gate.Steps = append(gate.Steps, results.Step{From: shapes.Round(between(sizes[i-1], size, share), 3), At: best.At})
+			gate.Steps = append(gate.Steps, stepsBetween(c.axis, gate.Above, results.Step{From: sizes[i-1], At: last}, results.Step{From: size, At: best.At})...)
 		}
 	}
 	if len(gate.Steps) == 0 {
 		return nil
 	}
 	return c.score(gate)
+}
+
+// stepsBetween leads from one measured size's threshold to the next. A large change
+// is made in two steps. Otherwise the more cautious threshold covers most of the way.
+func stepsBetween(axis shapes.Axis, above bool, from, to results.Step) []results.Step {
+	const large = 1.4
+	step := func(share, at float64) results.Step {
+		return results.Step{From: shapes.Round(between(from.From, to.From, share), 2), At: at}
+	}
+	switch {
+	case max(from.At/to.At, to.At/from.At) > large:
+		return []results.Step{step(1.0/3, snap(axis, shapes.Round(between(from.At, to.At, 0.5), 3))), step(2.0/3, to.At)}
+	case (to.At < from.At) != above:
+		return []results.Step{step(1.0/3, to.At)}
+	}
+	return []results.Step{step(2.0/3, to.At)}
 }
