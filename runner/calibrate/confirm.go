@@ -62,8 +62,7 @@ func (c *calibration) freshShapes(model shapes.Cell, out *results.Calibration, c
 		return stretch{setting, clamp(a), clamp(b)}
 	}
 	var around, disputed []stretch
-	for _, s := range c.series() {
-		setting := c.nearby(s.Setting)
+	for _, setting := range c.freshSettings() {
 		at := out.Recommended.Gate.Threshold(setting)
 		current := at
 		if out.Current != nil {
@@ -88,23 +87,30 @@ func (c *calibration) freshShapes(model shapes.Cell, out *results.Calibration, c
 	return fresh
 }
 
-// nearby moves a setting's size by up to a doubling, within the measured sizes,
-// if the experiment has declared which axis that is.
-func (c *calibration) nearby(setting shapes.Cell) shapes.Cell {
-	if c.entry.Gate == nil {
-		return setting
-	}
-	var all []shapes.Cell
+// freshSettings returns the measured settings. If the experiment has declared its
+// size axis, each comes at a few sizes up to a doubling away, within those measured.
+func (c *calibration) freshSettings() (fresh []shapes.Cell) {
+	const sizesEach = 4
+	var settings []shapes.Cell
 	for _, s := range c.series() {
-		all = append(all, s.Setting)
+		settings = append(settings, s.Setting)
+	}
+	if c.entry.Gate == nil {
+		return settings
 	}
 	axis, _ := c.entry.Axis(c.entry.Gate.Size)
-	size, _ := span([]shapes.Cell{setting}, axis.Name)
-	low, high := span(all, axis.Name)
-	if low >= high || size > high {
-		return setting
+	low, high := span(settings, axis.Name)
+	for _, setting := range settings {
+		size, _ := span([]shapes.Cell{setting}, axis.Name)
+		if low >= high || size > high {
+			return settings
+		}
+		for i := range sizesEach {
+			share := (float64(i) + c.random.Float64()) / sizesEach
+			fresh = append(fresh, setting.With(axis.At(between(max(low, size/2), min(high, size*2), share))))
+		}
 	}
-	return setting.With(axis.At(between(max(low, size/2), min(high, size*2), c.random.Float64())))
+	return fresh
 }
 
 // judge scores the gates on the record's fresh shapes. Where the experiment has

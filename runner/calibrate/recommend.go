@@ -135,10 +135,11 @@ func (c curves) advise(out *results.Calibration, current *results.Gate) {
 // stays reports a current threshold that is not worth changing for the sake of the
 // margin. It gets the benefit of about a standard error, lest one noisy point oust it.
 func (c curves) stays(threshold float64, best crossover.Score) bool {
+	const mostDoubt = 0.04
 	hopeful := c.field()
 	for _, curve := range hopeful.Curves {
 		for i, p := range curve {
-			curve[i].Ratio *= math.Exp(-p.Reach / 2)
+			curve[i].Ratio *= math.Exp(-min(p.Reach/2, mostDoubt))
 		}
 	}
 	return hopeful.ScoreAt(threshold).Regression <= crossover.Tolerance/2 && c.field().ScoreAt(threshold).Loss.Mean < best.Loss.Mean
