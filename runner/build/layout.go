@@ -29,6 +29,11 @@ const (
 // offsets are the places in a line at which the linker starts functions.
 var offsets = map[string][]int{"amd64": {0, 32}, "arm64": {0, 16, 32, 48}}
 
+// shifts are up to a page of whole lines, by layout, which move the code to other
+// cache and predictor sets. All binaries share them, so that code which two
+// revisions have in common has the same luck in both.
+var shifts = rand.Perm(64)
+
 // A linker links one compiled test again, with padding between its packages.
 //
 // A pad starts on a line and ends at the wanted offset, so all the code after it
@@ -94,8 +99,7 @@ func (b *Binary) Layout(ctx context.Context, n int) (runner.Layout, error) {
 	if l.linked[layout.ID] {
 		return layout, nil
 	}
-	// Up to a page of whole lines moves the code to other cache and predictor sets.
-	lines := 1 + rand.IntN(64)
+	lines := 1 + shifts[layout.ID]
 	var links errgroup.Group
 	for _, offset := range layout.Offsets {
 		links.Go(func() error { return l.link(ctx, b.Path(layout.ID, offset), lines*line+offset) })
