@@ -41,7 +41,7 @@ func (b Budget) Fit(cells int) (Budget, error) {
 // with the replicates that were complete.
 func (r *Runner) Measure(ctx context.Context, cells []*Cell, budget Budget) error {
 	return r.Charged(func() error {
-		visitors, err := r.planAll(ctx, cells, &budget)
+		visitors, err := r.planAll(ctx, cells, budget)
 		if err != nil {
 			return err
 		}
@@ -84,8 +84,7 @@ func (c *Cell) blame(ctx context.Context, err error) error {
 	return nil
 }
 
-// planAll probes the cells, and stretches a budget that may stretch to fit them.
-func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget *Budget) ([]*visitor, error) {
+func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget Budget) ([]*visitor, error) {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(c *Cell) bool { return c.Failure != "" })
 	if len(cells) == 0 {
 		return nil, nil
@@ -118,9 +117,6 @@ func (r *Runner) planAll(ctx context.Context, cells []*Cell, budget *Budget) ([]
 	// Only a budget that even the owed replicates would overrun is refused.
 	if all := budget.Total + budget.Spare; budget.Firm && need > all*fewestReplicates/owedReplicates {
 		return nil, &BudgetError{len(cells), all, need}
-	}
-	if !budget.Firm {
-		budget.Total = max(budget.Total, need-budget.Spare)
 	}
 	return visitors, nil
 }
