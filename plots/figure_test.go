@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 	"github.com/abbench/abbench/shapes"
 )
 

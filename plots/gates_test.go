@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 )
 
 // uprights returns the x of each vertical line of the given width.

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/recorder"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 )
 
 // A placement is a canvas's origin and the angle of its x axis.

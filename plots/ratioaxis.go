@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // narrowSpan is the widest span of ratios that even percentages can label.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // mostExperiments bounds the sweeps that get figures, and likewise the tunings.

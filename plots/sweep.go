@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/shapes"
 )
 

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // tuningFigure draws the loss at each value of a tunable.

@@ -39,8 +39,11 @@ type Record struct {
 	// Partial marks a run that was interrupted.
 	Partial bool `json:"partial,omitempty"`
 
-	Machine   Machine    `json:"machine"`
-	Toolchain Toolchain  `json:"toolchain"`
+	Machine   Machine   `json:"machine"`
+	Toolchain Toolchain `json:"toolchain"`
+	// Sides are the builds that were compared, the baseline first.
+	Sides []Side `json:"sides,omitempty"`
+	// Revisions repeats the revisions of the first side and the last.
 	Revisions *Revisions `json:"revisions,omitempty"`
 
 	Experiments  []Experiment  `json:"experiments"`
@@ -50,8 +53,10 @@ type Record struct {
 	Crossovers   []Crossover   `json:"crossovers"`
 	Calibrations []Calibration `json:"calibrations,omitempty"`
 	Tunings      []Tuning      `json:"tunings,omitempty"`
-	// Notes are sentences that a reader of the whole table needs.
-	Notes []string `json:"notes,omitempty"`
+	// Conclusion is what a self-test says of the machine.
+	Conclusion string `json:"conclusion,omitempty"`
+	// Warnings are what a reader of the whole table needs to know.
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // A Machine is the hardware that a record holds for.
@@ -79,6 +84,30 @@ type Toolchain struct {
 	Go       string            `json:"go"`
 	Settings map[string]string `json:"settings,omitempty"`
 }
+
+// A Side is one build in a comparison. Values that may be secret are left out.
+type Side struct {
+	Name string `json:"name"`
+	// Revision is nil for a working tree outside any git repository.
+	Revision *Revision `json:"revision,omitempty"`
+	// Env holds the side's own VAR=value words, and Flags its own build flags.
+	Env   []string `json:"env,omitempty"`
+	Flags []string `json:"flags,omitempty"`
+	// Toolchain is what really built the side, as its binaries say.
+	Toolchain Toolchain `json:"toolchain"`
+	// RequestedGo is the release that GOTOOLCHAIN or go.mod asks for, if either does.
+	RequestedGo string `json:"requested_go,omitempty"`
+	PGO         PGO    `json:"pgo,omitempty"`
+}
+
+// PGO says what became of a side's profile. It is empty if there was none.
+type PGO string
+
+// The fates of a profile.
+const (
+	PGOApplied  PGO = "applied"   // it matches code in the binaries
+	PGONoEffect PGO = "no_effect" // it was given, but changed nothing
+)
 
 // Revisions are the two sides of a comparison of git revisions.
 type Revisions struct {
@@ -118,26 +147,59 @@ type Cell struct {
 	// Fresh marks a shape that confirms a calibration and had no part in it.
 	Fresh bool `json:"fresh,omitempty"`
 
+	// Procs is the workers' GOMAXPROCS. Two cells may differ in nothing else.
 	Procs  int     `json:"gomaxprocs"`
-	TurnNS float64 `json:"turn_ns"` // the length that a turn aimed for
+	Method Method  `json:"method,omitempty"`
+	TurnNS float64 `json:"turn_ns"` // the length that an experiment's turns aimed for
+	// Pool is how many inputs an experiment's workers went through.
+	Pool int `json:"pool,omitempty"`
+	// NoTime marks a benchmark that suppresses ns/op, and has only its other metrics.
+	NoTime bool `json:"no_time,omitempty"`
 	// Bytes and Items are what one operation processes, where that is known.
 	Bytes float64 `json:"bytes,omitempty"`
 	Items float64 `json:"items,omitempty"`
 
 	Replicates []Replicate `json:"replicates"`
+	// SetAside holds replicates that were measured but do not count, such as short
+	// runs that disagree with a whole one.
+	SetAside []Replicate `json:"set_aside,omitempty"`
 	// Failure says why the cell could not be measured. Its first line is the
 	// cause, and the worker's last output may follow.
 	Failure string `json:"failure,omitempty"`
-	// Notes are sentences that a reader of this row needs.
-	Notes []string `json:"notes,omitempty"`
+	// Warnings are what a reader of this row needs to know.
+	Warnings []Warning `json:"warnings,omitempty"`
 }
+
+// A Method is how a cell's variants shared the machine.
+type Method string
+
+// The methods, from the most precise to the most cautious.
+const (
+	// Sliced variants ran together, taking slices of a few milliseconds.
+	Sliced Method = "sliced"
+	// InTurn variants ran one after the other, while the others' processes waited.
+	InTurn Method = "in_turn"
+	// Alone variants ran one after the other, with no other worker alive.
+	Alone Method = "alone"
+)
+
+// A Warning is something that a reader must know to judge a figure.
+type Warning struct {
+	// Code is for programs. Each is declared beside the code that raises it.
+	Code WarningCode `json:"code"`
+	Text string      `json:"text"` // whole sentences
+}
+
+// A WarningCode names a kind of warning, such as "optimised_away".
+type WarningCode string
 
 // A Replicate is one visit to a cell, with fresh processes and fresh inputs.
 type Replicate struct {
-	// Layout numbers the set of link layouts from 1. It is 0 for a binary that
-	// has only one.
-	Layout  int      `json:"layout"`
-	Seed    uint64   `json:"seed"`
+	// Layout numbers the link layout from 1. It is 0 for a binary that has only one.
+	Layout int    `json:"layout"`
+	Seed   uint64 `json:"seed"`
+	// Whole marks a run as long as that of `go test -bench`.
+	Whole   bool     `json:"whole,omitempty"`
 	Samples []Sample `json:"samples"`
 }
 
@@ -147,7 +209,13 @@ type Sample struct {
 	Offset  int     `json:"offset"`  // bytes by which the code was moved in its 64-byte line
 	Ops     int64   `json:"ops"`
 	NS      float64 `json:"ns"` // for all of Ops
-	// The rest are per operation.
+	// PeakBytes is the most memory that the worker held, or 0 if that is unknown.
+	PeakBytes float64 `json:"peak_bytes,omitempty"`
+	// Disturbance is the share of NS that may be due to other programs.
+	Disturbance float64 `json:"disturbance,omitempty"`
+	// The rest are per operation. Bytes is what a benchmark gave to SetBytes, and
+	// Metrics has its MB/s and whatever else it reported.
+	Bytes      float64            `json:"bytes,omitempty"`
 	AllocBytes float64            `json:"alloc_bytes"`
 	Allocs     float64            `json:"allocs"`
 	Metrics    map[string]float64 `json:"metrics,omitempty"`

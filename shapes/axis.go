@@ -84,7 +84,7 @@ func (a Axis) canonical(text string) (string, error) {
 		if text = strings.TrimSpace(text); slices.Contains(a.Values, text) {
 			return text, nil
 		}
-		return "", Unknown("value", text, a.Values)
+		return "", &UnknownValueError{text, a.Values}
 	}
 	if a.Kind == Integer {
 		n, err := ParseInteger(text)
@@ -92,4 +92,14 @@ func (a Axis) canonical(text string) (string, error) {
 	}
 	x, err := ParseNumber(text)
 	return FormatNumber(x), err
+}
+
+// An UnknownValueError is a typed value that a text axis does not have.
+type UnknownValueError struct {
+	Value string
+	Known []string
+}
+
+func (e *UnknownValueError) Error() string {
+	return fmt.Sprintf("unknown value %q (known: %s)", e.Value, strings.Join(e.Known, ", "))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/abbench/abbench/kernels/decimalparse/decimaltest"
 	"github.com/abbench/abbench/runner/ab"
 	"github.com/abbench/abbench/shapes"
-	"github.com/abbench/abbench/variants/baseline"
+	"github.com/abbench/abbench/variants/internal/baseline"
 )
 
 // A column is one call of the decimal cast.

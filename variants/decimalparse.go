@@ -11,7 +11,7 @@ import (
 	"github.com/abbench/abbench/kernels/decimalparse"
 	"github.com/abbench/abbench/runner/ab"
 	"github.com/abbench/abbench/shapes"
-	"github.com/abbench/abbench/variants/baseline"
+	"github.com/abbench/abbench/variants/internal/baseline"
 )
 
 // A literal is one string and the type to parse it as.

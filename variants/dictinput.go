@@ -12,7 +12,7 @@ import (
 
 	"github.com/abbench/abbench/kernels/dictview"
 	"github.com/abbench/abbench/kernels/dictview/dicttest"
-	"github.com/abbench/abbench/runner/spec"
+	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 

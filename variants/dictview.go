@@ -10,7 +10,7 @@ import (
 	"github.com/abbench/abbench/kernels/dictview/dicttest"
 	"github.com/abbench/abbench/runner/ab"
 	"github.com/abbench/abbench/shapes"
-	"github.com/abbench/abbench/variants/baseline"
+	"github.com/abbench/abbench/variants/internal/baseline"
 )
 
 type (

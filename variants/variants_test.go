@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/abbench/abbench/runner/ab"
-	"github.com/abbench/abbench/runner/worker"
+	"github.com/abbench/abbench/runner/internal/worker"
 )
 
 // These tests are also how `abbench run ./variants` finds the experiments.

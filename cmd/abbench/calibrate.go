@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/runner/calibrate"
+	"github.com/abbench/abbench/runner/internal/calibrate"
 )
 
 func newCalibrate() *cobra.Command {

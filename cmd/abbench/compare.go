@@ -7,7 +7,7 @@ import (
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner"
-	"github.com/abbench/abbench/runner/build"
+	"github.com/abbench/abbench/runner/internal/compile"
 	"github.com/abbench/abbench/runner/gobench"
 	"github.com/abbench/abbench/shapes"
 )

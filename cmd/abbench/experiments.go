@@ -13,7 +13,7 @@ import (
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner/suite"
 	"github.com/abbench/abbench/shapes"
-	"github.com/abbench/abbench/shapes/matrixfile"
+	"github.com/abbench/abbench/internal/matrixfile"
 	"github.com/abbench/abbench/variants"
 )
 

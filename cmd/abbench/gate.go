@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/abbench/abbench/results/report"
-	"github.com/abbench/abbench/runner/calibrate"
+	"github.com/abbench/abbench/runner/internal/calibrate"
 )
 
 func newGate() *cobra.Command {

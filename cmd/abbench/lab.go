@@ -9,8 +9,8 @@ import (
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner"
-	"github.com/abbench/abbench/runner/build"
-	"github.com/abbench/abbench/runner/process"
+	"github.com/abbench/abbench/runner/internal/compile"
+	"github.com/abbench/abbench/runner/internal/process"
 )
 
 // A lab is what one command needs to build and run workers.

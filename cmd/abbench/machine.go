@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/runner/process"
+	"github.com/abbench/abbench/runner/internal/process"
 )
 
 func thisMachine(s *process.Supervisor) results.Machine {

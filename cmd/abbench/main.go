@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/abbench/abbench/runner/ab"
-	"github.com/abbench/abbench/runner/build"
+	"github.com/abbench/abbench/runner/internal/compile"
 	"github.com/abbench/abbench/runner/suite"
 	"github.com/abbench/abbench/variants"
 	"github.com/abbench/abbench/variants/selftest"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/abbench/abbench/results/report"
 	"github.com/abbench/abbench/shapes"
-	"github.com/abbench/abbench/shapes/matrixfile"
+	"github.com/abbench/abbench/internal/matrixfile"
 )
 
 // options are the flags that several commands share. Each command adds the

@@ -9,7 +9,7 @@ import (
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/report"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 func appearance(cmd *cobra.Command) report.Options {

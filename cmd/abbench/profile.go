@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/runner"
 )
 

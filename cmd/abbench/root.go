@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/abbench/abbench/runner/build"
+	"github.com/abbench/abbench/runner/internal/compile"
 	"github.com/abbench/abbench/shapes"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // An agreement sets two records side by side. It is the JSON format too.

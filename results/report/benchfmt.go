@@ -12,7 +12,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/shapes"
 )
 

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 	"github.com/abbench/abbench/shapes"
 )
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/perf/benchstat" //nolint:staticcheck // deprecated, but the only source of the classic table
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // writeBenchstat prints the classic old/new/delta tables. Their statistics are

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // addConclusions adds what each calibration and tuning recommends, and why.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/shapes"
 )
 

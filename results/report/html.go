@@ -9,7 +9,7 @@ import (
 	"io"
 
 	"github.com/abbench/abbench/plots"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 //go:embed page.html

@@ -10,7 +10,7 @@ import (
 
 	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // A markdownPage is a report in GitHub's Markdown, ready to paste into a review.

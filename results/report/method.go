@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 func title(rec *results.Record) string {

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/abbench/abbench/plots"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 )
 
 func TestMarkdownEscapes(t *testing.T) {

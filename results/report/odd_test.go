@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 )
 
 // wantEveryFormat checks that a record can be shown. Only Go source needs more.

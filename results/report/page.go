@@ -6,7 +6,7 @@ import (
 
 	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // A page is the back end of one format for people. Every string that it takes

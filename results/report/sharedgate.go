@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 // WriteSharedGate prints one gate for several machines, and what each loses by

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/internal/recordtest"
 )
 
 func TestSharedGate(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 )
 
 const (

@@ -21,7 +21,7 @@ package ab
 import (
 	"math/rand/v2"
 
-	"github.com/abbench/abbench/runner/spec"
+	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 

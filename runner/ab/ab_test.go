@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/abbench/abbench/runner/spec"
+	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 

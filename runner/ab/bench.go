@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/abbench/abbench/runner/spec"
-	"github.com/abbench/abbench/runner/worker"
+	"github.com/abbench/abbench/runner/internal/spec"
+	"github.com/abbench/abbench/runner/internal/worker"
 	"github.com/abbench/abbench/shapes"
 )
 

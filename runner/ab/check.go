@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/abbench/abbench/runner/spec"
+	"github.com/abbench/abbench/runner/internal/spec"
 )
 
 func (e Experiment[In, Out]) check(q spec.Check) spec.Checked {

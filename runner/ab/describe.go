@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/abbench/abbench/runner/spec"
+	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 

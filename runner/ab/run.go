@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/abbench/abbench/runner/spec"
-	"github.com/abbench/abbench/runner/worker"
+	"github.com/abbench/abbench/runner/internal/spec"
+	"github.com/abbench/abbench/runner/internal/worker"
 	"github.com/abbench/abbench/shapes"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results/stats"
 	"github.com/abbench/abbench/shapes"
 )
