@@ -38,7 +38,8 @@ func Of[T Value](name string, values ...T) Axis {
 
 // Log returns an axis that doubles from low and ends at high.
 func Log[T int | float64](name string, low, high T) Axis {
-	if valid := low > 0 && high >= low; !valid || math.IsInf(float64(high), 0) {
+	valid := low > 0 && high >= low && !math.IsInf(float64(high), 0)
+	if !valid {
 		panic(fmt.Sprintf("shapes: Log(%q, %v, %v) needs 0 < low <= high", name, low, high))
 	}
 	var values []T
@@ -81,7 +82,8 @@ func (a Axis) canonical(text string) (string, error) {
 		if a.Open || slices.Contains(a.Values, text) {
 			return text, nil
 		}
-		if text = strings.TrimSpace(text); slices.Contains(a.Values, text) {
+		text = strings.TrimSpace(text)
+		if slices.Contains(a.Values, text) {
 			return text, nil
 		}
 		return "", &UnknownValueError{text, a.Values}

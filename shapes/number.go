@@ -10,6 +10,7 @@ import (
 	"strings"
 )
 
+// numberSyntax matches a decimal or a fraction, and then its suffix.
 var numberSyntax = regexp.MustCompile(`^([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?(?:/\d+)?) ?(%|[kKmMgG]i?)?$`)
 
 var suffixes = map[string]*big.Rat{

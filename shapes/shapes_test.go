@@ -62,12 +62,22 @@ func TestHugeMatrixIsRefusedUnlisted(t *testing.T) {
 	}
 }
 
-func TestUnknownSuggestsOnlyWhatIsNear(t *testing.T) {
-	known := []string{"quick", "default"}
-	if err := Unknown("matrix", "defoult", known); !strings.Contains(err.Error(), `did you mean "default"`) {
-		t.Error(err)
+func TestTextAxisRefusesAnUnknownValue(t *testing.T) {
+	_, err := Of("kind", "radix", "quick").Parse([]string{" quick", "radiks"})
+	var unknown *UnknownValueError
+	if !errors.As(err, &unknown) || unknown.Value != "radiks" || len(unknown.Known) != 2 {
+		t.Errorf("got %v", err)
 	}
-	if err := Unknown("matrix", "enormous", known); strings.Contains(err.Error(), "did you mean") {
-		t.Error(err)
+}
+
+func TestGateStepsWithSize(t *testing.T) {
+	g := Gate{At: 1, Size: "n", Steps: []Step{{From: 100, At: 2}, {From: 1000, At: 3}}}
+	for size, want := range map[int]float64{99: 1, 100: 2, 999: 2, 1000: 3} {
+		if got := g.Threshold(Cell{P("n", size)}); got != want {
+			t.Errorf("n=%d: got %v, want %v", size, got, want)
+		}
+	}
+	if got := g.Threshold(nil); got != 1 {
+		t.Errorf("a cell without a size got %v", got)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/abbench/abbench/internal/suggest"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -52,7 +53,9 @@ func Read(path string) (File, error) {
 }
 
 func parse(data []byte) (f File, err error) {
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	// Editors add byte-order marks, which TOML does not allow.
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
 		return f, err
 	}
 	var doc map[string]value
@@ -64,7 +67,7 @@ func parse(data []byte) (f File, err error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(doc)) {
 		if !slices.Contains(keys, key) {
-			return f, shapes.Unknown("key", key, keys)
+			return f, suggest.Unknown("key", key, keys)
 		}
 		if err := f.set(key, doc[key]); err != nil {
 			return f, fmt.Errorf("%s: %w", key, err)
@@ -73,6 +76,7 @@ func parse(data []byte) (f File, err error) {
 	return f, nil
 }
 
+// bareSuffix matches a number with a unit that lacks its quotes, such as 1k.
 var bareSuffix = regexp.MustCompile(`[=\[,]\s*[\d._]+(%|/|[a-zA-Z])`)
 
 // locate adds the line to a syntax error.
@@ -97,10 +101,7 @@ func (f *File) set(key string, v value) (err error) {
 	case "experiments":
 		f.Experiments, err = texts(v)
 	case "budget":
-		var typed string
-		if typed, err = text(v); err == nil {
-			f.Budget, err = ParseDuration(typed)
-		}
+		f.Budget, err = duration(v)
 	case "axes":
 		f.Axes, err = axes(v)
 	case "cells":
@@ -132,6 +133,14 @@ func text(v value) (string, error) {
 	return "", fmt.Errorf("%v is not a number or a string", v)
 }
 
+func duration(v value) (time.Duration, error) {
+	typed, err := text(v)
+	if err != nil {
+		return 0, err
+	}
+	return ParseDuration(typed)
+}
+
 func texts(v value) (all []string, err error) {
 	for _, item := range list(v) {
 		t, err := text(item)
@@ -158,6 +167,7 @@ func axes(v value) (all []shapes.Axis, err error) {
 	return all, nil
 }
 
+// groupOfThree matches what follows the comma in "1,000".
 var groupOfThree = regexp.MustCompile(`^\s*0\d\d\s*$`)
 
 // SetAxis applies a flag such as "rows=1k,8192", in place of that axis's values.
