@@ -1,0 +1,142 @@
+package probe
+
+import (
+	"os"
+	"time"
+)
+
+const (
+	// leastIdleShare is the share of its time that a benchmark must spend idle to
+	// count as waiting. Less than that may be an error of the kernel's accounts.
+	leastIdleShare = 0.005
+	// leastParallelUse is the number of busy processors from which threads that
+	// the Go scheduler does not see, as in C code, must be sharing the work.
+	leastParallelUse = 1.3
+	// mostWallFactor bounds a run, with its untimed work, by a multiple of its
+	// length. Code that stops the timer around each operation can take minutes.
+	mostWallFactor = 5
+)
+
+// A Stopwatch follows a benchmark's timer through one call of its function.
+//
+// Package testing keeps reading its own clock. Where workers share a CPU, the
+// stopwatch takes the others' slices out of those readings. Start and Stop run
+// inside the count of allocations, so they must not allocate.
+type Stopwatch struct {
+	Order
+
+	// These are readings from the start of the call.
+	began, beganCPU, beganQueue time.Duration
+	// These are readings from the last Start or Stop.
+	toggled, toggledCPU time.Duration
+	stretch             Stretch
+
+	tally
+	readOffClock bool
+}
+
+// A tally sums up what happened since the benchmark's timer was last reset.
+type tally struct {
+	timed, wall, cpu, others time.Duration
+	paused, longestPause     time.Duration
+	choseToWait, readOnClock bool
+}
+
+// Begin readies the stopwatch for a run of the benchmark.
+func (s *Stopwatch) Begin() {
+	s.Reset()
+	if s.Watch {
+		s.beganQueue = QueueTime(os.Getpid())
+	}
+	s.beganCPU = ProcessTime()
+	s.began = Now()
+	s.toggled = s.began
+	TakeClockRead()
+}
+
+// Reset forgets the time so far, as b.ResetTimer does.
+func (s *Stopwatch) Reset() {
+	s.readOffClock = TakeClockRead() || s.readOffClock || s.readOnClock
+	s.tally = tally{}
+	StopWatch()
+	s.toggled = Now()
+	TakeClockRead()
+}
+
+// IsZero reports that nothing has been timed since the last reset.
+func (s *Stopwatch) IsZero() bool { return s.wall == 0 }
+
+// Start comes just before package testing reads its clock to start the timer. The
+// caller must call TakeClockRead after that reading, which is not the benchmark's.
+func (s *Stopwatch) Start() {
+	s.readOffClock = TakeClockRead() || s.readOffClock
+	now := Now()
+	s.paused += now - s.toggled
+	s.longestPause = max(s.longestPause, now-s.toggled)
+	s.toggled = now
+	if s.Watch {
+		StartWatch()
+		s.stretch = CurrentStretch()
+		s.toggledCPU = ProcessTime()
+	}
+}
+
+// Elapsed turns package testing's time since Start into the benchmark's own.
+// clockRead is what TakeClockRead said before that reading.
+func (s *Stopwatch) Elapsed(clockRead bool, wall time.Duration) time.Duration {
+	TakeClockRead()
+	s.readOnClock = s.readOnClock || clockRead
+	if s.Sharers <= 1 {
+		return wall
+	}
+	// The readings of processor time enclose the others, so a short stretch that
+	// was not interrupted keeps exactly the time that `go test` gives it.
+	return min(wall, ProcessTime()-s.toggledCPU)
+}
+
+// Stop is Elapsed for a timer that stops.
+func (s *Stopwatch) Stop(clockRead bool, wall time.Duration) time.Duration {
+	elapsed := s.Elapsed(clockRead, wall)
+	s.timed += elapsed
+	s.wall += wall
+	if s.Watch {
+		s.cpu += ProcessTime() - s.toggledCPU
+		s.choseToWait = s.choseToWait || s.stretch != CurrentStretch()
+		s.others += StopWatch()
+	}
+	s.toggled = Now()
+	TakeClockRead()
+	return elapsed
+}
+
+// Goal returns the time on the clock at which the run should end. That is Length,
+// unless the untimed work would take too long. timed and wall are the readings of
+// a timer that is running.
+func (s *Stopwatch) Goal(timed, wall time.Duration) time.Duration {
+	// The longest pause may be set-up, which does not grow with the count.
+	taken := float64(s.wall+wall+s.paused-s.longestPause) / float64(max(s.Sharers, 1))
+	allowed := mostWallFactor * float64(s.timed+timed)
+	if taken <= allowed {
+		return s.Length
+	}
+	return max(1, time.Duration(float64(s.Length)*allowed/taken))
+}
+
+// Habits says what the timed code did. A metric may come from readings of the
+// clock around the timed part, so those count if the benchmark has metrics. The
+// collector keeps several processors busy, so then their use proves nothing.
+func (s *Stopwatch) Habits(hasMetrics, collected bool) Habits {
+	readOffClock := TakeClockRead() || s.readOffClock
+	h := Habits{ReadsClock: s.readOnClock || readOffClock && hasMetrics}
+	if !s.Watch {
+		return h
+	}
+	h.Concurrent = IsConcurrent(s.others, s.wall)
+	if ExactProcessTime {
+		stoppedOften := s.paused > s.longestPause // each stop sets other threads spinning
+		h.Concurrent = h.Concurrent || !collected && !stoppedOften && float64(s.cpu) > leastParallelUse*float64(s.wall)
+		idle := Now() - s.began - (ProcessTime() - s.beganCPU) - (QueueTime(os.Getpid()) - s.beganQueue)
+		h.Waits = s.choseToWait && float64(idle) > leastIdleShare*float64(s.timed)
+	}
+	return h
+}
