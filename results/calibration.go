@@ -1,70 +1,25 @@
 package results
 
-import (
-	"math"
-
-	"github.com/abbench/abbench/shapes"
-)
+import "github.com/abbench/abbench/shapes"
 
 // A Crossover is a point on a numeric axis at which two variants swap places.
-// A [Series] that never crosses has none, and one may have several.
+// Two curves may have none, or several.
 type Crossover struct {
 	Name       string      `json:"name"` // the experiment, then the setting
 	Experiment int         `json:"experiment"`
 	Variant    string      `json:"variant"`
 	Setting    shapes.Cell `json:"setting,omitempty"` // the other axes
-	Axis       string      `json:"axis"`
-	At         float64     `json:"at"`
-	Low        float64     `json:"low"`
-	High       float64     `json:"high"`
+	// Procs is 0 on the curve through each cell's first row. A curve through further
+	// rows of the same names has their GOMAXPROCS.
+	Procs int     `json:"gomaxprocs,omitempty"`
+	Axis  string  `json:"axis"`
+	At    float64 `json:"at"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 	// FasterBelow reports that Variant is the faster one below At.
 	FasterBelow bool `json:"faster_below"`
 	// Step marks a jump, as at a cache size, rather than curves that meet.
 	Step bool `json:"step,omitempty"`
-}
-
-// A Gate chooses between an experiment's baseline, which is the common path,
-// and its second variant, the special path.
-type Gate struct {
-	// Name ties together the experiments and records that share a gate.
-	Name string `json:"name"`
-	Axis string `json:"axis"`
-	// The special path is taken below At, or from At upwards if Above is set.
-	At    float64 `json:"at"`
-	Above bool    `json:"above,omitempty"`
-	// Size names the axis that Steps follow.
-	Size  string `json:"size,omitempty"`
-	Steps []Step `json:"steps,omitempty"`
-	// Product names Axis times Size, where that means something: rows, when Axis
-	// is rows per value and Size is values.
-	Product string `json:"product,omitempty"`
-}
-
-// A Step replaces a gate's threshold for sizes of From and more.
-type Step struct {
-	From float64 `json:"from"`
-	At   float64 `json:"at"`
-}
-
-// Threshold returns the gate's threshold for a cell.
-func (g Gate) Threshold(c shapes.Cell) float64 {
-	p, _ := c.Lookup(g.Size)
-	size, ok := p.Number()
-	if !ok {
-		size = math.Inf(-1)
-	}
-	return g.ThresholdAt(size)
-}
-
-// ThresholdAt returns the gate's threshold for a value of its Size axis.
-func (g Gate) ThresholdAt(size float64) float64 {
-	at := g.At
-	for _, s := range g.Steps {
-		if size >= s.From {
-			at = s.At
-		}
-	}
-	return at
 }
 
 // Loss is the time lost against always taking the fastest choice: 0.05 is 5%.
@@ -75,8 +30,8 @@ type Loss struct {
 
 // A Score is a gate and how it fares on the measured curves.
 type Score struct {
-	Gate Gate `json:"gate"`
-	Loss Loss `json:"loss"`
+	Gate shapes.Gate `json:"gate"`
+	Loss Loss        `json:"loss"`
 	// Margin is the special path's least lead at the threshold, over all
 	// settings. It is negative where the gate lies past a crossing.
 	Margin float64 `json:"margin"`
@@ -150,7 +105,7 @@ type TunedValue struct {
 
 // A SharedGate is one threshold for several machines.
 type SharedGate struct {
-	Gate     Gate          `json:"gate"`
+	Gate     shapes.Gate   `json:"gate"`
 	Integer  bool          `json:"integer,omitempty"`
 	GoType   string        `json:"go_type,omitempty"`
 	Common   string        `json:"common"`

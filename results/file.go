@@ -16,7 +16,7 @@ import (
 func (r *Record) Encode(w io.Writer) error {
 	e := json.NewEncoder(w)
 	e.SetIndent("", " ")
-	return e.Encode(r)
+	return e.Encode(toStored(*r))
 }
 
 // Load reads a record from its file, or from its run's folder.
@@ -46,7 +46,8 @@ func decode(data []byte) (*Record, error) {
 		Format int `json:"format"`
 	}
 	var syntax *json.SyntaxError
-	switch err := json.Unmarshal(data, &header); {
+	err = json.Unmarshal(data, &header)
+	switch {
 	case errors.As(err, &syntax) && syntax.Offset >= int64(len(data)):
 		return nil, errors.New("the file is empty or cut short")
 	case err != nil:
@@ -56,12 +57,14 @@ func decode(data []byte) (*Record, error) {
 	case header.Format > Format:
 		return nil, fmt.Errorf("the record has format %d, and this abbench reads up to %d: use a newer abbench", header.Format, Format)
 	}
-	var r Record
-	if err := json.Unmarshal(data, &r); err != nil {
+	var stored storedRecord
+	if err := json.Unmarshal(data, &stored); err != nil {
 		return nil, fmt.Errorf("the record is damaged: %w", err)
 	}
+	r := fromStored(stored)
 	if err := r.validate(); err != nil {
 		return nil, fmt.Errorf("the record is damaged: %w", err)
 	}
+	r.migrate()
 	return &r, nil
 }

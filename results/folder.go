@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/abbench/abbench/internal/lock"
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -38,10 +38,11 @@ func Latest() (string, error) {
 // A Folder is where one run saves its files. No other run gets the same one.
 type Folder struct {
 	Path    string
-	claim   *lock.Lock
+	claim   *flock.Flock
 	created bool
 }
 
+// claimName is the file whose lock marks a folder as in use.
 const claimName = ".claim"
 
 // NewFolder claims dir for a run, or a new folder under [Home] if dir is "". If
@@ -53,21 +54,45 @@ func NewFolder(dir string) (*Folder, error) {
 		}
 		return newFolderIn(Home)
 	}
-	_, missing := os.Stat(dir)
+	_, err := os.Stat(dir)
+	created := err != nil
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	claim, err := lock.Try(filepath.Join(dir, claimName))
-	if errors.Is(err, lock.ErrHeld) {
-		return newFolderIn(dir)
-	} else if err != nil {
+	claim := flock.New(filepath.Join(dir, claimName), flock.SetPermissions(0o666))
+	locked, err := claim.TryLock()
+	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Lstat(filepath.Join(dir, FileName)); err == nil {
-		claim.Release()
+	if !locked {
 		return newFolderIn(dir)
 	}
-	return &Folder{Path: dir, claim: claim, created: missing != nil}, nil
+	if !stillInPlace(claim) {
+		_ = claim.Unlock()
+		return newFolderIn(dir)
+	}
+	if _, err := os.Lstat(filepath.Join(dir, FileName)); err == nil {
+		release(claim)
+		return newFolderIn(dir)
+	}
+	return &Folder{Path: dir, claim: claim, created: created}, nil
+}
+
+// stillInPlace reports whether the locked file is the one at its path. The last
+// holder may have removed it after it was opened, and then the lock keeps nobody out.
+func stillInPlace(claim *flock.Flock) bool {
+	held, heldErr := claim.Stat()
+	named, namedErr := os.Stat(claim.Path())
+	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
+}
+
+// release removes and unlocks a claim. One that is left behind does no harm.
+func release(claim *flock.Flock) {
+	err := os.Remove(claim.Path())
+	_ = claim.Unlock()
+	if err != nil {
+		_ = os.Remove(claim.Path()) // Windows cannot remove an open file
+	}
 }
 
 func makeHome() error {
@@ -83,10 +108,12 @@ func makeHome() error {
 
 func newFolderIn(parent string) (*Folder, error) {
 	stamp := filepath.Join(parent, time.Now().Format("2006-01-02-150405"))
-	for path, n := stamp, 2; ; path, n = fmt.Sprintf("%s-%d", stamp, n), n+1 {
+	path := stamp
+	for n := 2; ; n++ {
 		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {
 			return &Folder{Path: path, created: true}, err
 		}
+		path = fmt.Sprintf("%s-%d", stamp, n)
 	}
 }
 
@@ -97,7 +124,8 @@ func (f *Folder) Save(r *Record) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err = errors.Join(r.Encode(draft), draft.Sync(), draft.Close()); err == nil {
+	err = errors.Join(r.Encode(draft), draft.Sync(), draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
@@ -109,7 +137,7 @@ func (f *Folder) Save(r *Record) (string, error) {
 // Close gives up the claim, and removes a new folder that stayed empty.
 func (f *Folder) Close() {
 	if f.claim != nil {
-		f.claim.Release()
+		release(f.claim)
 	}
 	if f.created {
 		_ = os.Remove(f.Path) // fails, as it should, if anything was saved

@@ -36,7 +36,8 @@ type Record struct {
 	Matrix  string    `json:"matrix,omitempty"`
 	// Precision is the least change that earns a verdict: 0.01 is 1%.
 	Precision float64 `json:"precision"`
-	// Partial marks a run that was interrupted.
+	// Partial marks a run that ended early: it was interrupted, its budget ran out,
+	// or a later stage failed.
 	Partial bool `json:"partial,omitempty"`
 
 	Machine   Machine   `json:"machine"`
@@ -49,6 +50,7 @@ type Record struct {
 	Experiments  []Experiment  `json:"experiments"`
 	Cells        []Cell        `json:"cells"`
 	Comparisons  []Comparison  `json:"comparisons"`
+	Measurements []Measurement `json:"measurements,omitempty"`
 	Unpaired     []Unpaired    `json:"unpaired,omitempty"`
 	Crossovers   []Crossover   `json:"crossovers"`
 	Calibrations []Calibration `json:"calibrations,omitempty"`
@@ -134,13 +136,14 @@ type Experiment struct {
 	// Along, if set, is the only axis along which crossings are sought.
 	Along string `json:"along,omitempty"`
 	// Gate is the gate in force while the experiment was measured.
-	Gate *Gate `json:"gate,omitempty"`
+	Gate *shapes.Gate `json:"gate,omitempty"`
 }
 
 // A Cell is the raw measurement of all variants on one input shape.
 type Cell struct {
-	Experiment int         `json:"experiment"` // index into Record.Experiments
-	Name       string      `json:"name"`       // "Sized/n=400"
+	Experiment int         `json:"experiment"`        // index into Record.Experiments
+	Package    string      `json:"package,omitempty"` // the experiment's; loading and analysing fill it in
+	Name       string      `json:"name"`              // "Sized/n=400"
 	Params     shapes.Cell `json:"params"`
 	Variants   []string    `json:"variants"` // the first is the baseline
 	Control    bool        `json:"control,omitempty"`
@@ -170,6 +173,16 @@ type Cell struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
+// A Key identifies a cell across runs and machines.
+type Key struct {
+	Package string
+	Name    string
+	Procs   int
+}
+
+// Key returns the cell's key.
+func (c Cell) Key() Key { return Key{Package: c.Package, Name: c.Name, Procs: c.Procs} }
+
 // A Method is how a cell's variants shared the machine.
 type Method string
 
@@ -192,6 +205,10 @@ type Warning struct {
 
 // A WarningCode names a kind of warning, such as "optimised_away".
 type WarningCode string
+
+// FixedAlignment is the code of a warning that the layouts cannot move the hot code
+// within its cache line. It is declared here because reports act on it.
+const FixedAlignment WarningCode = "fixed_alignment"
 
 // A Replicate is one visit to a cell, with fresh processes and fresh inputs.
 type Replicate struct {
@@ -221,12 +238,13 @@ type Sample struct {
 	Metrics    map[string]float64 `json:"metrics,omitempty"`
 }
 
-// NSPerOp returns a variant's time per operation, averaged over the offsets.
+// NSPerOp returns a variant's time per operation, averaged over its samples.
 func (r Replicate) NSPerOp(variant int) float64 {
 	return r.Mean(variant, func(s Sample) float64 { return s.NS / float64(s.Ops) })
 }
 
-// Mean averages one figure of a variant's samples over the offsets.
+// Mean averages one figure of a variant's samples. There are several only in older
+// records, whose replicates visit every offset.
 func (r Replicate) Mean(variant int, figure func(Sample) float64) float64 {
 	var sum, n float64
 	for _, s := range r.Samples {
@@ -236,59 +254,6 @@ func (r Replicate) Mean(variant int, figure func(Sample) float64) float64 {
 		}
 	}
 	return sum / n
-}
-
-// A Verdict is what a comparison shows.
-type Verdict string
-
-// The verdicts.
-const (
-	Faster Verdict = "faster"
-	Slower Verdict = "slower"
-	Same   Verdict = "same"
-	Unsure Verdict = "unsure"
-	Failed Verdict = "failed"
-)
-
-// A Comparison sets one variant of a cell against the cell's baseline.
-type Comparison struct {
-	Name     string `json:"name"`
-	Package  string `json:"package,omitempty"`
-	Cell     int    `json:"cell"` // index into Record.Cells
-	Baseline string `json:"baseline"`
-	Variant  string `json:"variant"`
-
-	BaselineNS float64 `json:"baseline_ns"`
-	VariantNS  float64 `json:"variant_ns"`
-	// Ratio is variant time over baseline time, and 0 if the cell failed or was
-	// never reached. Low and High bound it with 95% confidence, and are 0 if
-	// there are too few replicates for that.
-	Ratio   float64 `json:"ratio"`
-	Low     float64 `json:"low"`
-	High    float64 `json:"high"`
-	Verdict Verdict `json:"verdict"`
-	Control bool    `json:"control"`
-	// AlignmentDependent marks a change whose sign depends on where the linker
-	// happens to put the code.
-	AlignmentDependent bool `json:"alignment_dependent,omitempty"`
-
-	AllocBytes Pair            `json:"alloc_bytes"` // per operation
-	Allocs     Pair            `json:"allocs"`      // per operation
-	Metrics    map[string]Pair `json:"metrics,omitempty"`
-}
-
-// Measured reports whether the comparison has a ratio.
-func (c Comparison) Measured() bool { return c.Ratio > 0 }
-
-// HasInterval reports whether the ratio has an interval.
-func (c Comparison) HasInterval() bool { return c.High > 0 }
-
-// A Pair is one figure on both sides of a comparison.
-type Pair struct {
-	Baseline float64 `json:"baseline"`
-	Variant  float64 `json:"variant"`
-	// Unsure marks a difference that is within the spread between replicates.
-	Unsure bool `json:"unsure,omitempty"`
 }
 
 // Unpaired is a Go benchmark that could not be run on both sides.

@@ -87,20 +87,3 @@ func TestNoRunGetsAnothersFolder(t *testing.T) {
 		t.Errorf("beside the record, %v are left", left)
 	}
 }
-
-func TestSlowerBeyondNeedsTheWholeInterval(t *testing.T) {
-	r := Record{Precision: 0.01, Experiments: make([]Experiment, 1)}
-	for _, ratios := range [][]float64{{1.1, 1.101, 1.099, 1.1}, {1.04, 1.06, 1.07, 1.055}, {1.005, 1.0051, 1.0049, 1.005}} {
-		c := Cell{Variants: []string{"a", "b"}}
-		for _, ratio := range ratios {
-			c.Replicates = append(c.Replicates, Replicate{Samples: []Sample{{Ops: 1, NS: 1}, {Variant: 1, Ops: 1, NS: ratio}}})
-		}
-		r.Cells = append(r.Cells, c)
-	}
-	r.Analyze()
-	for limit, want := range map[float64]int{0.2: 0, 0.05: 1, 0.02: 2, 0.002: 3} {
-		if got := r.SlowerBeyond(limit); len(got) != want {
-			t.Errorf("beyond %v: %+v, want %d", limit, got, want)
-		}
-	}
-}

@@ -36,18 +36,23 @@ func (r *Record) validate() error {
 		switch {
 		case c.Cell < 0 || c.Cell >= len(r.Cells):
 			return fmt.Errorf("comparison %q refers to cell %d, of %d", c.Name, c.Cell, len(r.Cells))
-		case !slices.Contains([]Verdict{Faster, Slower, Same, Unsure, Failed}, c.Verdict):
+		case !slices.Contains([]Verdict{Faster, Slower, Same, Unsure, Failed, Untimed}, c.Verdict):
 			return fmt.Errorf("comparison %q has the verdict %q", c.Name, c.Verdict)
 		case c.Ratio < 0 || c.HasInterval() && !(0 < c.Low && c.Low <= c.Ratio && c.Ratio <= c.High):
 			return fmt.Errorf("comparison %q has a ratio outside its interval", c.Name)
+		}
+	}
+	for _, m := range r.Measurements {
+		if m.Cell < 0 || m.Cell >= len(r.Cells) {
+			return fmt.Errorf("measurement %q refers to cell %d, of %d", m.Name, m.Cell, len(r.Cells))
 		}
 	}
 	return nil
 }
 
 func (c Cell) validate() error {
-	if len(c.Variants) < 2 {
-		return errors.New("has fewer than two variants")
+	if len(c.Variants) == 0 {
+		return errors.New("has no variants")
 	}
 	for _, r := range c.Replicates {
 		sampled := make([]bool, len(c.Variants))

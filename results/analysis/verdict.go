@@ -1,25 +1,16 @@
-package stats
+package analysis
 
 import (
 	"cmp"
 	"math"
 	"slices"
-)
 
-// A Verdict is what the log of a time ratio shows.
-type Verdict int
-
-// The verdicts.
-const (
-	Unsure Verdict = iota
-	Same
-	Faster
-	Slower
+	"github.com/abbench/abbench/results"
 )
 
 // Judge gives a table of log ratios their verdicts. Holm's procedure keeps the
 // chance that an unchanged table shows any Faster or Slower within 1-Confidence.
-func Judge(table []Estimate, precision float64) []Verdict {
+func Judge(table []Estimate, precision float64) []results.Verdict {
 	p := make([]float64, len(table))
 	order := make([]int, len(table))
 	for i, e := range table {
@@ -27,7 +18,7 @@ func Judge(table []Estimate, precision float64) []Verdict {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
 
-	verdicts := make([]Verdict, len(table))
+	verdicts := make([]results.Verdict, len(table))
 	rejecting := true
 	for rank, i := range order {
 		// Many large changes would otherwise leave the few unchanged rows all the risk.
@@ -36,11 +27,13 @@ func Judge(table []Estimate, precision float64) []Verdict {
 		change := math.Expm1(e.Mean)
 		switch {
 		case rejecting && change >= precision:
-			verdicts[i] = Slower
+			verdicts[i] = results.Slower
 		case rejecting && change <= -precision:
-			verdicts[i] = Faster
+			verdicts[i] = results.Faster
 		case math.Expm1(e.Mean-e.HalfWidth()) > -precision && math.Expm1(e.Mean+e.HalfWidth()) < precision:
-			verdicts[i] = Same
+			verdicts[i] = results.Same
+		default:
+			verdicts[i] = results.Unsure
 		}
 	}
 	return verdicts

@@ -1,11 +1,4 @@
-// Package stats turns replicates into an estimate, an interval and a verdict.
-//
-// The unit of evidence is the replicate, never the turn: turns within one
-// process agree closely with each other whether or not they are right. The
-// estimate is a trimmed mean, so that one disturbed replicate cannot move it,
-// and its error comes from the spread between clusters of replicates, so that
-// what a cluster shares, such as a link layout, is not counted as evidence twice.
-package stats
+package analysis
 
 import (
 	"math"
@@ -13,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/abbench/abbench/results"
 )
 
 // Confidence is the rate at which an interval covers the truth.
@@ -35,6 +30,28 @@ type Estimate struct {
 
 // Known reports whether there were enough observations for an interval.
 func (e Estimate) Known() bool { return e.DF >= 1 }
+
+// Estimated estimates a figure from at least one replicate.
+//
+// The unit of evidence is the replicate, never the turn: turns within one
+// process agree closely with each other whether or not they are right. The
+// estimate is a trimmed mean, so that one disturbed replicate cannot move it,
+// and its error comes from the spread between link layouts, so that what a
+// layout's replicates share is not counted as evidence twice.
+func Estimated(replicates []results.Replicate, figure func(results.Replicate) float64) Estimate {
+	observations := make([]Observation, len(replicates))
+	for i, r := range replicates {
+		observations[i] = Observation{Value: figure(r), Cluster: r.Layout}
+	}
+	return Summarize(observations)
+}
+
+// LogRatio estimates the log of a variant's time over the baseline's.
+func LogRatio(replicates []results.Replicate, variant int) Estimate {
+	return Estimated(replicates, func(r results.Replicate) float64 {
+		return math.Log(r.NSPerOp(variant) / r.NSPerOp(0))
+	})
+}
 
 // Summarize estimates the centre of at least one observation.
 func Summarize(observations []Observation) Estimate {

@@ -1,10 +1,12 @@
-package stats
+package analysis
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/abbench/abbench/results"
 )
 
 // A noise returns the errors of one cell's replicates, one after another.
@@ -101,7 +103,7 @@ func TestUnchangedTablesRarelyRaiseAnAlarm(t *testing.T) {
 					table[i] = sample(r, of, 0, 0.05, 11)
 				}
 				// With no least change, nothing but the test itself holds alarms back.
-				if v := Judge(table, 0); slices.Contains(v, Faster) || slices.Contains(v, Slower) {
+				if v := Judge(table, 0); slices.Contains(v, results.Faster) || slices.Contains(v, results.Slower) {
 					alarms += 1.0 / trials
 				}
 			}
@@ -116,15 +118,15 @@ func TestUnchangedTablesRarelyRaiseAnAlarm(t *testing.T) {
 func TestJudge(t *testing.T) {
 	cases := []struct {
 		Estimate
-		want Verdict
+		want results.Verdict
 	}{
-		{Estimate{0.02, 0.001, 10}, Slower},
-		{Estimate{-0.02, 0.001, 10}, Faster},
-		{Estimate{0.005, 0.0001, 10}, Same},  // certain, but too small to matter
-		{Estimate{0.009, 0.001, 10}, Unsure}, // its interval crosses the margin
-		{Estimate{0.05, 0.021, 10}, Unsure},  // would pass alone, but not in a table
-		{Estimate{0, 0.02, 10}, Unsure},
-		{Estimate{Mean: 1}, Unsure},
+		{Estimate{0.02, 0.001, 10}, results.Slower},
+		{Estimate{-0.02, 0.001, 10}, results.Faster},
+		{Estimate{0.005, 0.0001, 10}, results.Same},  // certain, but too small to matter
+		{Estimate{0.009, 0.001, 10}, results.Unsure}, // its interval crosses the margin
+		{Estimate{0.05, 0.021, 10}, results.Unsure},  // would pass alone, but not in a table
+		{Estimate{0, 0.02, 10}, results.Unsure},
+		{Estimate{Mean: 1}, results.Unsure},
 	}
 	var table []Estimate
 	for _, c := range cases {
@@ -132,11 +134,11 @@ func TestJudge(t *testing.T) {
 	}
 	for i, got := range Judge(table, precision) {
 		if got != cases[i].want {
-			t.Errorf("%+v: verdict %d, want %d", table[i], got, cases[i].want)
+			t.Errorf("%+v: verdict %s, want %s", table[i], got, cases[i].want)
 		}
 	}
-	if got := Judge(table[4:5], precision); got[0] != Slower {
-		t.Errorf("alone, %+v has verdict %d", table[4], got[0])
+	if got := Judge(table[4:5], precision); got[0] != results.Slower {
+		t.Errorf("alone, %+v has verdict %s", table[4], got[0])
 	}
 }
 
