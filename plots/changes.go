@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -24,13 +24,13 @@ type line struct {
 	*results.Comparison
 }
 
-// changesFigure draws each cell's change with its interval.
-func changesFigure(rec *results.Record) (Figure, bool) {
+// changesChart draws each cell's change with its interval.
+func changesChart(rec *results.Record) (chart, bool) {
 	all := slices.DeleteFunc(slices.Clone(rec.Comparisons), func(c results.Comparison) bool {
 		return !c.Measured() || human.Tuned(rec, rec.Cells[c.Cell].Experiment)
 	})
 	if len(all) == 0 {
-		return Figure{}, false
+		return chart{}, false
 	}
 	most := mostChanges
 	if len(rec.Calibrations) > 0 {
@@ -41,12 +41,12 @@ func changesFigure(rec *results.Record) (Figure, bool) {
 	if slices.ContainsFunc(shown, func(c results.Comparison) bool { return c.Control }) {
 		controls = "Ring: a control cell."
 	}
-	f := Figure{
-		Title:  "Change in time for each cell",
+	f := chart{
+		title:  "Change in time for each cell",
 		footer: human.Join(" ", "Bars are 95% intervals. Blue: faster. Orange: slower. Grey: same or unsure.", controls, "The scale is not linear."),
 	}
 	if len(shown) < len(all) {
-		f.Title = fmt.Sprintf("Change in time for %d of %s: slower ones first, then the largest", len(shown), human.Plural(len(all), "cell"))
+		f.title = fmt.Sprintf("Change in time for %d of %s: slower ones first, then the largest", len(shown), human.Plural(len(all), "cell"))
 	}
 	lines := linesOf(rec, shown)
 	const axisHeight = 20

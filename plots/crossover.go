@@ -8,15 +8,16 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
 const ratioPanelHeight vg.Length = 340
 
-// crossoverFigure draws the ratio of the times along the axis.
-func crossoverFigure(s sweep) Figure {
+// crossoverChart draws the ratio of the times along the axis.
+func crossoverChart(s sweep) chart {
 	var readings []reading
 	for _, one := range s.series {
 		readings = append(readings, ratioReadings(one)...)
@@ -24,8 +25,8 @@ func crossoverFigure(s sweep) Figure {
 	_, ratios := extents(readings)
 	x, y := s.gateAxis(9), ratioAxis(s.sidesName(), ratios, 8)
 	families, key := s.families(), s.gateKey()
-	return Figure{
-		Title:      s.finding,
+	return chart{
+		title:      s.finding,
 		footer:     human.Join(" ", s.marksNote(), s.conditions()),
 		bodyHeight: key.height() + vg.Length(len(families))*ratioPanelHeight,
 		body: func(c draw.Canvas) {
@@ -37,7 +38,7 @@ func crossoverFigure(s sweep) Figure {
 	}
 }
 
-func ratioReadings(s results.Series) []reading {
+func ratioReadings(s analysis.Series) []reading {
 	readings := make([]reading, len(s.Points))
 	for i, p := range s.Points {
 		readings[i] = reading{p.X, p.Ratio, p.Low, p.High}
@@ -47,12 +48,12 @@ func ratioReadings(s results.Series) []reading {
 
 // families splits the series into panels with a pen for each curve. If one panel
 // is not enough, those that differ only in size stay together.
-func (s sweep) families() [][]results.Series {
-	groups := [][]results.Series{s.series}
+func (s sweep) families() [][]analysis.Series {
+	groups := [][]analysis.Series{s.series}
 	if len(s.series) > len(pens) {
 		groups = human.Grouped(s.series, s.differsOnlyInSize)
 	}
-	var families [][]results.Series
+	var families [][]analysis.Series
 	for _, group := range groups {
 		panels := (len(group) + len(pens) - 1) / len(pens)
 		families = slices.AppendSeq(families, slices.Chunk(group, (len(group)+panels-1)/panels))
@@ -60,11 +61,11 @@ func (s sweep) families() [][]results.Series {
 	return families
 }
 
-func (s sweep) differsOnlyInSize(one results.Series) bool {
+func (s sweep) differsOnlyInSize(one analysis.Series) bool {
 	return !slices.ContainsFunc(s.unusual(one), func(p shapes.Param) bool { return p.Axis != s.gate().Size })
 }
 
-func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
+func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []analysis.Series) {
 	const lane vg.Length = 7
 	takeTop(&c, flagHeight+margin/2)
 	side := takeRight(&c, legendWidth)
@@ -81,11 +82,11 @@ func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []results.Series) {
 		if human.OnlyVariant(s.series) == "" || name == "" {
 			name = human.Join(", ", one.Variant, name)
 		}
-		entries = append(entries, pens[i].entry(name, describe(one, s.rec.CrossoversOf(one))))
+		entries = append(entries, pens[i].entry(name, describe(one, one.Crossovers(*s.rec))))
 	}
 	for i, one := range family {
 		bar := p.Min.Y + vg.Length(len(family)-i)*lane
-		for _, crossing := range s.rec.CrossoversOf(one) {
+		for _, crossing := range one.Crossovers(*s.rec) {
 			at := vg.Point{X: p.x(crossing.At), Y: level}
 			p.StrokeLine2(solid(translucent(pens[i].color, 0.6), 0.6), at.X, level, at.X, bar)
 			p.whisker(pens[i].line(), crossing.Low, crossing.High, bar)
@@ -109,7 +110,7 @@ func (s sweep) sidesName() string {
 // marksNote explains those of the marks that the figure has.
 func (s sweep) marksNote() string {
 	note := "Bands are 95% intervals."
-	if slices.ContainsFunc(s.series, func(one results.Series) bool { return len(s.rec.CrossoversOf(one)) > 0 }) {
+	if slices.ContainsFunc(s.series, func(one analysis.Series) bool { return len(one.Crossovers(*s.rec)) > 0 }) {
 		note += " The bar beneath each crossing is its 95% interval."
 	}
 	if slices.ContainsFunc(s.gates(), gate.stepped) {
@@ -119,7 +120,7 @@ func (s sweep) marksNote() string {
 }
 
 // markSteps puts a diamond on each curve where a stepped gate switches paths.
-func (s sweep) markSteps(p panel, family []results.Series) {
+func (s sweep) markSteps(p panel, family []analysis.Series) {
 	for _, g := range s.gates() {
 		for i, one := range family {
 			if at := g.Threshold(one.Setting); g.stepped() && p.xAxis.holds(at) {
@@ -137,7 +138,7 @@ func ratioSample(c draw.Canvas, g gate, at vg.Point) {
 	}
 }
 
-func describe(series results.Series, crossings []results.Crossover) string {
+func describe(series analysis.Series, crossings []results.Crossover) string {
 	if len(crossings) == 0 {
 		return human.NoCrossing(series)
 	}

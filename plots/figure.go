@@ -27,32 +27,28 @@ const (
 	pngDPI = 160
 )
 
-// A Figure is one picture.
-type Figure struct {
-	// Name is unique in its set, and safe as a file's name and in a URL.
-	Name string
-	// Title is what the figure shows, as plain text.
-	Title string
-
+// A chart is the description of a figure, from which it is drawn.
+type chart struct {
+	name, title      string // as in figure.Figure
 	subtitle, footer string
 	bodyHeight       vg.Length
 	body             func(draw.Canvas)
 }
 
 // frame returns the text above and below the body, and the whole height.
-func (f Figure) frame() (title, subtitle, footer textBlock, height vg.Length) {
-	title = wrap(titleText(), f.Title, bodyWidth, 2)
+func (f chart) frame() (title, subtitle, footer textBlock, height vg.Length) {
+	title = wrap(titleText(), f.title, bodyWidth, 2)
 	subtitle = wrap(quietText(), f.subtitle, bodyWidth, 2)
 	footer = wrap(quietText(), f.footer, bodyWidth, 4)
 	return title, subtitle, footer, title.height() + subtitle.height() + f.bodyHeight + footer.height() + 3*margin
 }
 
-func (f Figure) height() vg.Length {
+func (f chart) height() vg.Length {
 	_, _, _, height := f.frame()
 	return height
 }
 
-func (f Figure) paint(c draw.Canvas) {
+func (f chart) paint(c draw.Canvas) {
 	title, subtitle, footer, _ := f.frame()
 	// An SVG is transparent otherwise, and unreadable on a dark page.
 	fill(c, paper, c.Rectangle)
@@ -64,8 +60,8 @@ func (f Figure) paint(c draw.Canvas) {
 	footer.draw(c, c.Rectangle)
 }
 
-// WriteSVG draws the figure as SVG.
-func (f Figure) WriteSVG(w io.Writer) error {
+// writeSVG draws the figure as SVG.
+func (f chart) writeSVG(w io.Writer) error {
 	canvas := vgsvg.New(figureWidth, f.height())
 	f.paint(draw.New(canvas))
 	var svg bytes.Buffer
@@ -78,8 +74,8 @@ func (f Figure) WriteSVG(w io.Writer) error {
 	return err
 }
 
-// WritePNG draws the figure as PNG.
-func (f Figure) WritePNG(w io.Writer) error {
+// writePNG draws the figure as PNG.
+func (f chart) writePNG(w io.Writer) error {
 	canvas := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height()), vgimg.UseDPI(pngDPI))
 	f.paint(draw.New(boxedGlyphs{canvas}))
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, canvas.Image())

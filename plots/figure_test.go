@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -31,7 +31,7 @@ func TestFigureNames(t *testing.T) {
 	} {
 		var names []string
 		for _, f := range Of(rec).Figures {
-			names = append(names, f.Name)
+			names = append(names, f.name)
 		}
 		if got := strings.Join(names, " "); got != want {
 			t.Errorf("got figures %q, want %q", got, want)
@@ -46,10 +46,10 @@ func TestLargeRunHasFewFigures(t *testing.T) {
 }
 
 // svgText checks that a figure is only shapes and text at real places, and returns the text.
-func svgText(t *testing.T, f Figure) string {
+func svgText(t *testing.T, f chart) string {
 	t.Helper()
 	var svg bytes.Buffer
-	if err := f.WriteSVG(&svg); err != nil {
+	if err := f.writeSVG(&svg); err != nil {
 		t.Fatal(err)
 	}
 	var text strings.Builder
@@ -58,7 +58,7 @@ func svgText(t *testing.T, f Figure) string {
 		if errors.Is(err, io.EOF) {
 			return text.String()
 		} else if err != nil {
-			t.Fatalf("%s: %v", f.Name, err)
+			t.Fatalf("%s: %v", f.name, err)
 		}
 		switch token := token.(type) {
 		case xml.CharData:
@@ -66,7 +66,7 @@ func svgText(t *testing.T, f Figure) string {
 		case xml.StartElement:
 			unreal := func(a xml.Attr) bool { return strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf") }
 			if !slices.Contains([]string{"svg", "g", "path", "text"}, token.Name.Local) || slices.ContainsFunc(token.Attr, unreal) {
-				t.Fatalf("%s holds %v", f.Name, token)
+				t.Fatalf("%s holds %v", f.name, token)
 			}
 		}
 	}
@@ -80,11 +80,11 @@ func TestHostileNamesStayText(t *testing.T) {
 			want := strings.NewReplacer("\n", `\n`, "\r", `\r`, "\x1b", `\x1b`, "\a", `\a`, "\x00", `\x00`,
 				"\u202e", `\u202e`, "\ufeff", `\ufeff`, "\xff", "\ufffd").Replace(name)
 			for _, f := range Of(recordtest.Named(name)).Figures {
-				if !safe.MatchString(f.Name) {
-					t.Errorf("%q is no safe file name", f.Name)
+				if !safe.MatchString(f.name) {
+					t.Errorf("%q is no safe file name", f.name)
 				}
 				if text := svgText(t, f); !strings.Contains(text, want) {
-					t.Errorf("%s lacks %q in %q", f.Name, want, text)
+					t.Errorf("%s lacks %q in %q", f.name, want, text)
 				}
 			}
 		})
@@ -98,11 +98,11 @@ func TestOddRecordsAreDrawn(t *testing.T) {
 			for _, f := range Of(rec).Figures {
 				svgText(t, f)
 				var image bytes.Buffer
-				if err := f.WritePNG(&image); err != nil {
+				if err := f.writePNG(&image); err != nil {
 					t.Fatal(err)
 				}
 				if config, err := png.DecodeConfig(&image); err != nil || config.Width != 1511 {
-					t.Errorf("%s is %d pixels wide (%v), want 1511", f.Name, config.Width, err)
+					t.Errorf("%s is %d pixels wide (%v), want 1511", f.name, config.Width, err)
 				}
 			}
 		})

@@ -7,13 +7,14 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/shapes"
 )
 
 // A gate is one that a figure shows.
 type gate struct {
-	results.Gate
+	shapes.Gate
 	name  string
 	style draw.LineStyle
 }
@@ -39,10 +40,10 @@ func (s sweep) gates() []gate {
 }
 
 // gate returns a gate that names the sweep's other axes, or an empty one.
-func (s sweep) gate() *results.Gate {
+func (s sweep) gate() *shapes.Gate {
 	gates := s.gates()
 	if len(gates) == 0 {
-		return &results.Gate{}
+		return &shapes.Gate{}
 	}
 	return &gates[0].Gate
 }

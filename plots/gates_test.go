@@ -7,12 +7,12 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
 )
 
 // uprights returns the x of each vertical line of the given width.
-func uprights(f Figure, width vg.Length) (xs []vg.Length) {
+func uprights(f chart, width vg.Length) (xs []vg.Length) {
 	for _, s := range painted(f).strokes {
 		if s.width == width && len(s.points) == 2 && s.points[0].X == s.points[1].X {
 			xs = append(xs, s.points[0].X)

@@ -10,15 +10,15 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
 // A band is the series at one size: one row of the heat map.
 type band struct {
 	size   float64
-	points []results.Point
+	points []analysis.Point
 }
 
 // A heatMap colours the ratio over a gate's axis and its size axis. Where the
@@ -29,12 +29,12 @@ type heatMap struct {
 	bands []band // ascending
 }
 
-// heatMapFigure needs two sizes that were measured at one setting of the rest.
-func heatMapFigure(s sweep) (Figure, bool) {
+// heatMapChart needs two sizes that were measured at one setting of the rest.
+func heatMapChart(s sweep) (chart, bool) {
 	g := s.gate()
-	rest := func(one results.Series) shapes.Cell { return one.Setting.Without(g.Size) }
-	family := slices.MaxFunc(human.Grouped(s.series, func(one results.Series) [2]string { return [2]string{one.Variant, rest(one).Name()} }),
-		func(a, b []results.Series) int { return len(a) - len(b) })
+	rest := func(one analysis.Series) shapes.Cell { return one.Setting.Without(g.Size) }
+	family := slices.MaxFunc(human.Grouped(s.series, func(one analysis.Series) [2]string { return [2]string{one.Variant, rest(one).Name()} }),
+		func(a, b []analysis.Series) int { return len(a) - len(b) })
 	m := heatMap{sweep: s}
 	for _, one := range family {
 		param, _ := one.Setting.Lookup(g.Size)
@@ -43,15 +43,15 @@ func heatMapFigure(s sweep) (Figure, bool) {
 		}
 	}
 	if len(m.bands) < 2 {
-		return Figure{}, false
+		return chart{}, false
 	}
 	slices.SortFunc(m.bands, func(a, b band) int { return cmp.Compare(a.size, b.size) })
 	footer := "Each tile is one measured shape, with the change in time from " + family[0].Baseline + " to " + family[0].Variant + "."
 	if setting := rest(family[0]); len(setting) > 0 {
 		footer += " At " + human.Setting(setting) + "."
 	}
-	return Figure{
-		Title:      family[0].Variant + " against " + family[0].Baseline + " over " + m.acrossName() + " and " + g.Size,
+	return chart{
+		title:      family[0].Variant + " against " + family[0].Baseline + " over " + m.acrossName() + " and " + g.Size,
 		footer:     footer,
 		bodyHeight: s.gateKey().height() + 520,
 		body:       m.draw,
@@ -82,7 +82,7 @@ func edges(centres []float64) []float64 {
 
 // A tile is one shape, and the part of both axes that it stands for.
 type tile struct {
-	results.Point
+	analysis.Point
 	size, left, right, bottom, top float64
 }
 
@@ -92,7 +92,7 @@ func (m heatMap) tiles() (tiles []tile, sizes []float64) {
 	}
 	rows := edges(sizes)
 	for i, b := range m.bands {
-		xs, _ := extents(ratioReadings(results.Series{Points: b.points}))
+		xs, _ := extents(ratioReadings(analysis.Series{Points: b.points}))
 		columns := edges(xs)
 		for j, p := range b.points {
 			tiles = append(tiles, tile{p, b.size, columns[j], columns[j+1], rows[i], rows[i+1]})

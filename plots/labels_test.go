@@ -11,8 +11,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/shapes"
 )
 
 // A placement is a canvas's origin and the angle of its x axis.
@@ -71,13 +72,13 @@ func (c *labelCanvas) FillString(face font.Face, at vg.Point, text string) {
 	}})
 }
 
-func painted(f Figure) *labelCanvas {
+func painted(f chart) *labelCanvas {
 	var c labelCanvas
 	f.paint(draw.NewCanvas(&c, figureWidth, f.height()))
 	return &c
 }
 
-func labelsOf(f Figure) []drawnLabel {
+func labelsOf(f chart) []drawnLabel {
 	return slices.DeleteFunc(painted(f).labels, func(l drawnLabel) bool { return l.text == "" })
 }
 
@@ -92,7 +93,7 @@ func (l drawnLabel) keepsOut(other drawnLabel) bool {
 	return false
 }
 
-func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
+func TestLabelsNeitherOverlapNorLeaveTheChart(t *testing.T) {
 	records := recordtest.Odd()
 	for name, rec := range map[string]*results.Record{
 		"run": recordtest.Run(), "calibration": recordtest.Calibration(), "tuning": recordtest.Tuning(), "compare": recordtest.Compare(),
@@ -108,11 +109,11 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 				labels, whole := labelsOf(f), draw.Canvas{Rectangle: box(0, 0, figureWidth, f.height())}
 				for i, l := range labels {
 					if slices.ContainsFunc(l.corners[:], func(p vg.Point) bool { return !whole.Contains(p) }) {
-						t.Errorf("%s: %q is clipped", f.Name, l.text)
+						t.Errorf("%s: %q is clipped", f.name, l.text)
 					}
 					for _, other := range labels[:i] {
 						if !l.keepsOut(other) && !other.keepsOut(l) {
-							t.Errorf("%s: %q overlaps %q", f.Name, l.text, other.text)
+							t.Errorf("%s: %q overlaps %q", f.name, l.text, other.text)
 						}
 					}
 				}
@@ -140,7 +141,7 @@ func (s stroke) touches(l drawnLabel) bool {
 
 func TestNoGateCurveOrBarRunsThroughALabel(t *testing.T) {
 	stepAtATile, lateCrossing := recordtest.SteppedCalibration(), recordtest.Run()
-	stepAtATile.Calibrations[0].Recommended.Gate = recordtest.Gate(0.5, results.Step{From: 128_000, At: 0.05})
+	stepAtATile.Calibrations[0].Recommended.Gate = recordtest.Gate(0.5, shapes.Step{From: 128_000, At: 0.05})
 	lateCrossing.Crossovers[2].High = 4
 	for _, rec := range []*results.Record{recordtest.Calibration(), recordtest.SteppedCalibration(), stepAtATile, lateCrossing} {
 		// The chart of changes paints its headings over its lines.
@@ -148,7 +149,7 @@ func TestNoGateCurveOrBarRunsThroughALabel(t *testing.T) {
 			strokes := slices.DeleteFunc(painted(f).strokes, func(s stroke) bool { return s.width < 1 })
 			for _, l := range labelsOf(f) {
 				if slices.ContainsFunc(strokes, func(s stroke) bool { return s.touches(l) }) {
-					t.Errorf("%s: a line runs through %q", f.Name, l.text)
+					t.Errorf("%s: a line runs through %q", f.name, l.text)
 				}
 			}
 		}
@@ -184,7 +185,7 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		labels := labelsOf(f)
 		for _, want := range test.want {
 			if !slices.ContainsFunc(labels, func(l drawnLabel) bool { return l.text == want }) {
-				t.Errorf("%s lacks the label %q", f.Name, want)
+				t.Errorf("%s lacks the label %q", f.name, want)
 			}
 		}
 	}
@@ -194,7 +195,7 @@ func TestFootersExplainOnlyTheMarksShown(t *testing.T) {
 	for _, f := range Of(recordtest.Large(20)).Figures {
 		for _, absent := range []string{"crossing", "diamond", "Ring"} {
 			if strings.Contains(f.footer, absent) {
-				t.Errorf("%s has no %s, but says %q", f.Name, absent, f.footer)
+				t.Errorf("%s has no %s, but says %q", f.name, absent, f.footer)
 			}
 		}
 	}

@@ -5,19 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/figure"
 )
 
-// mostExperiments bounds the sweeps that get figures, and likewise the tunings.
-const mostExperiments = 4
-
-// A Set is the figures of one record.
-type Set struct {
-	Figures []Figure
-	// Omitted counts the experiments whose figures did not fit in the set.
-	Omitted int
-}
+const (
+	// mostExperiments bounds the sweeps that get figures, and likewise the tunings.
+	mostExperiments = 4
+	// longestName bounds an experiment's name in a subtitle or a file's name.
+	longestName = 60
+)
 
 // Of returns a record's figures, the most telling first:
 //
@@ -27,56 +25,71 @@ type Set struct {
 //   - heatmap-EXPERIMENT: the ratio over a gate's two axes
 //   - changes: the change in each cell that no tuning covers; it leads a
 //     comparison of revisions, where the sweeps are incidental
-func Of(rec *results.Record) Set {
-	var set Set
-	taken := map[string]bool{}
-	add := func(kind, experiment string, f Figure) {
-		base := human.Join("-", kind, slug(experiment))
-		f.Name = base
-		// Some file systems ignore case.
-		for n := 2; taken[strings.ToLower(f.Name)]; n++ {
-			f.Name = fmt.Sprintf("%s-%d", base, n)
-		}
-		taken[strings.ToLower(f.Name)] = true
-		f.subtitle = human.Join(" · ", human.Clip(experiment, 60), human.Machine(rec.Machine), rec.Toolchain.Go)
-		if rec.Partial {
-			f.subtitle = "PARTIAL: the run was interrupted · " + f.subtitle
-		}
-		set.Figures = append(set.Figures, f)
-	}
-
-	for i, t := range rec.Tunings {
-		if i >= mostExperiments {
-			set.Omitted++
-		} else if len(t.Values) > 0 {
-			add("tuning", rec.Experiments[t.Experiment].Name, tuningFigure(t))
-		}
-	}
-	all := sweepsOf(rec)
-	kept := human.Top(all, mostExperiments, sweep.interest)
-	set.Omitted += len(all) - len(kept)
-	for _, s := range kept {
-		add("crossover", s.experiment.Name, crossoverFigure(s))
-		add("times", s.experiment.Name, timesFigure(s))
-		if f, ok := heatMapFigure(s); ok {
-			add("heatmap", s.experiment.Name, f)
-		}
-	}
-	if f, ok := changesFigure(rec); ok {
-		add("changes", "", f)
-		if rec.Kind == results.KindCompare {
-			last := len(set.Figures) - 1
-			set.Figures = slices.Concat(set.Figures[last:], set.Figures[:last])
-		}
+func Of(rec *results.Record) figure.Set {
+	charts, omitted := chartsOf(rec)
+	set := figure.Set{Omitted: omitted}
+	for _, c := range charts {
+		set.Figures = append(set.Figures, figure.Figure{Name: c.name, Title: c.title, WriteSVG: c.writeSVG, WritePNG: c.writePNG})
 	}
 	return set
 }
 
+// chartsOf also counts the experiments whose charts were left out.
+func chartsOf(rec *results.Record) (charts []chart, omitted int) {
+	add := func(kind, experiment string, c chart) {
+		c.name = unusedName(charts, human.Join("-", kind, slug(experiment)))
+		c.subtitle = subtitleOf(rec, experiment)
+		charts = append(charts, c)
+	}
+	for i, t := range rec.Tunings {
+		if i >= mostExperiments {
+			omitted++
+		} else if len(t.Values) > 0 {
+			add("tuning", rec.Experiments[t.Experiment].Name, tuningChart(t))
+		}
+	}
+	all := sweepsOf(rec)
+	kept := human.Top(all, mostExperiments, sweep.interest)
+	omitted += len(all) - len(kept)
+	for _, s := range kept {
+		add("crossover", s.experiment.Name, crossoverChart(s))
+		add("times", s.experiment.Name, timesChart(s))
+		if c, ok := heatMapChart(s); ok {
+			add("heatmap", s.experiment.Name, c)
+		}
+	}
+	if c, ok := changesChart(rec); ok {
+		add("changes", "", c)
+		if rec.Kind == results.KindCompare {
+			last := len(charts) - 1
+			charts = slices.Concat(charts[last:], charts[:last])
+		}
+	}
+	return charts, omitted
+}
+
+func subtitleOf(rec *results.Record, experiment string) string {
+	var partial string
+	if rec.Partial {
+		partial = "PARTIAL: the run ended early"
+	}
+	return human.Join(" · ", partial, human.Clip(experiment, longestName), human.Machine(rec.Machine), human.GoReleases(rec))
+}
+
+// unusedName numbers a name that one of the charts has already. Some file systems
+// ignore case, and so does it.
+func unusedName(charts []chart, base string) string {
+	name := base
+	for n := 2; slices.ContainsFunc(charts, func(c chart) bool { return strings.EqualFold(c.name, name) }); n++ {
+		name = fmt.Sprintf("%s-%d", base, n)
+	}
+	return name
+}
+
 // slug keeps of a name what is safe in a path on any system.
 func slug(name string) string {
-	const longest = 60
 	text := strings.Join(strings.FieldsFunc(name, func(r rune) bool {
 		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", r)
 	}), "-")
-	return strings.TrimSuffix(text[:min(len(text), longest)], "-")
+	return strings.TrimSuffix(text[:min(len(text), longestName)], "-")
 }

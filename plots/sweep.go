@@ -3,8 +3,9 @@ package plots
 import (
 	"slices"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -17,7 +18,7 @@ type sweep struct {
 	experiment  results.Experiment
 	calibration *results.Calibration // nil if there is none
 	axis        string
-	series      []results.Series
+	series      []analysis.Series
 	// finding sums up every series, the omitted ones too.
 	finding string
 	// omitted counts the series beyond mostSeries.
@@ -33,10 +34,10 @@ func sweepsOf(rec *results.Record) []sweep {
 		axis       string
 	}
 	best := make([]*sweep, len(rec.Experiments))
-	for _, series := range human.Grouped(rec.Series(), func(s results.Series) along { return along{s.Experiment, s.Axis} }) {
+	for _, series := range human.Grouped(analysis.SeriesOf(*rec), func(s analysis.Series) along { return along{s.Experiment, s.Axis} }) {
 		index := series[0].Experiment
 		s := &sweep{rec: rec, experiment: rec.Experiments[index], calibration: human.CalibrationOf(rec, index), axis: series[0].Axis}
-		s.series = human.Top(series, mostSeries, func(one results.Series) float64 { return float64(len(rec.CrossoversOf(one))) })
+		s.series = human.Top(series, mostSeries, func(one analysis.Series) float64 { return float64(len(one.Crossovers(*rec))) })
 		s.omitted = len(series) - len(s.series)
 		if s.interest() > 2 && !human.Tuned(rec, index) && (best[index] == nil || s.interest() > best[index].interest()) {
 			s.finding, s.usual = human.Finding(rec, series, s.axisName()), s.usualSetting()
@@ -58,7 +59,7 @@ func (s sweep) interest() float64 {
 	var points, crosses, gated float64
 	for _, one := range s.series {
 		points = max(points, float64(len(one.Points)))
-		if len(s.rec.CrossoversOf(one)) > 0 {
+		if len(one.Crossovers(*s.rec)) > 0 {
 			crosses = shapes.MaxCells
 		}
 	}
@@ -95,7 +96,7 @@ func (s sweep) usualSetting() shapes.Cell {
 }
 
 // unusual returns what sets a series apart from the usual setting.
-func (s sweep) unusual(one results.Series) shapes.Cell {
+func (s sweep) unusual(one analysis.Series) shapes.Cell {
 	return slices.DeleteFunc(slices.Clone(one.Setting), func(p shapes.Param) bool { return slices.Contains(s.usual, p) })
 }
 

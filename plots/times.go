@@ -7,17 +7,17 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
-	"github.com/abbench/abbench/results/stats"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 )
 
-// timesFigure draws each variant's time along the axis, in a small panel for
+// timesChart draws each variant's time along the axis, in a small panel for
 // each setting.
-func timesFigure(s sweep) Figure {
-	settings := human.Grouped(s.series, func(one results.Series) string { return one.Setting.Name() })
+func timesChart(s sweep) chart {
+	settings := human.Grouped(s.series, func(one analysis.Series) string { return one.Setting.Name() })
 	names := []string{s.series[0].Baseline}
-	for _, same := range human.Grouped(s.series, func(one results.Series) string { return one.Variant }) {
+	for _, same := range human.Grouped(s.series, func(one analysis.Series) string { return one.Variant }) {
 		names = append(names, same[0].Variant)
 	}
 	names = names[:min(len(names), len(pens))]
@@ -33,8 +33,8 @@ func timesFigure(s sweep) Figure {
 	tiles.Rows = (len(settings) + tiles.Cols - 1) / tiles.Cols
 	panelHeight := []vg.Length{320, 240, 190}[tiles.Cols-1]
 	x := s.gateAxis([]int{10, 6, 4}[tiles.Cols-1])
-	return Figure{
-		Title:      "Time per operation along " + s.axisName(),
+	return chart{
+		title:      "Time per operation along " + s.axisName(),
 		footer:     human.Join(" ", "Bands are 95% intervals. They include the machine's drift, which cancels in a ratio.", s.conditions()),
 		bodyHeight: key.height() + keyGap + vg.Length(tiles.Rows)*panelHeight + vg.Length(len(keyRows))*keyHeight,
 		body: func(c draw.Canvas) {
@@ -55,12 +55,12 @@ func timesFigure(s sweep) Figure {
 }
 
 // drawTimes draws the series of one setting. The variant names[i] takes pens[i].
-func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []results.Series) {
+func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []analysis.Series) {
 	curves := make([][]reading, len(names))
 	for _, one := range setting {
-		curves[0] = s.timeReadings(one, one.Baseline, func(p results.Point) float64 { return p.BaselineNS })
+		curves[0] = s.timeReadings(one, one.Baseline, func(p analysis.Point) float64 { return p.BaselineNS })
 		if i := slices.Index(names, one.Variant); i > 0 {
-			curves[i] = s.timeReadings(one, one.Variant, func(p results.Point) float64 { return p.VariantNS })
+			curves[i] = s.timeReadings(one, one.Variant, func(p analysis.Point) float64 { return p.VariantNS })
 		}
 	}
 	_, times := extents(curves...)
@@ -83,7 +83,7 @@ func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []result
 	}
 }
 
-func (s sweep) timeReadings(one results.Series, variant string, time func(results.Point) float64) []reading {
+func (s sweep) timeReadings(one analysis.Series, variant string, time func(analysis.Point) float64) []reading {
 	readings := make([]reading, len(one.Points))
 	for i, p := range one.Points {
 		factor := uncertainty(s.rec.Cells[p.Cell], variant)
@@ -99,11 +99,8 @@ func uncertainty(cell results.Cell, variant string) float64 {
 	if index < 0 || len(cell.Replicates) == 0 {
 		return 1
 	}
-	observations := make([]stats.Observation, len(cell.Replicates))
-	for i, r := range cell.Replicates {
-		observations[i] = stats.Observation{Value: math.Log(r.NSPerOp(index)), Cluster: r.Layout}
-	}
-	if e := stats.Summarize(observations); e.Known() {
+	e := analysis.Estimated(cell.Replicates, func(r results.Replicate) float64 { return math.Log(r.NSPerOp(index)) })
+	if e.Known() {
 		return math.Exp(e.HalfWidth())
 	}
 	return 1

@@ -6,12 +6,12 @@ import (
 
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 )
 
-// tuningFigure draws the loss at each value of a tunable.
-func tuningFigure(t results.Tuning) Figure {
+// tuningChart draws the loss at each value of a tunable.
+func tuningChart(t results.Tuning) chart {
 	var mean, worst []reading
 	for _, v := range t.Values {
 		x := float64(v.Value)
@@ -22,8 +22,8 @@ func tuningFigure(t results.Tuning) Figure {
 	// From no loss upwards, and far enough that noise does not look like a valley.
 	const leastRange = 0.05
 	y := spanning("time lost against the best value for each shape", slices.Concat(losses, []float64{0, leastRange}))
-	return Figure{
-		Title: fmt.Sprintf("The best %s is %d", t.Name, t.Best),
+	return chart{
+		title: fmt.Sprintf("The best %s is %d", t.Name, t.Best),
 		footer: "The shaded plateau holds the values that are nearly as good as the best: " +
 			human.Between(t.Plateau.Low, t.Plateau.High) + ".",
 		bodyHeight: 310,

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 )
 
 // NoCrossing is what is said of curves in which no crossing was found.
-func NoCrossing(series ...results.Series) string {
-	if slices.ContainsFunc(series, results.Series.Wavers) {
+func NoCrossing(series ...analysis.Series) string {
+	if slices.ContainsFunc(series, analysis.Series.MayCross) {
 		return "no clear crossing in this range"
 	}
 	return "no crossing in this range"
@@ -18,13 +19,13 @@ func NoCrossing(series ...results.Series) string {
 
 // Finding sums up one or more series of an experiment along one axis, which it
 // calls axis. It names a winner only if every series agrees on one.
-func Finding(rec *results.Record, series []results.Series, axis string) string {
+func Finding(rec *results.Record, series []analysis.Series, axis string) string {
 	first := series[0]
 	var at []float64
 	sides := map[string]bool{}
 	oneEach := OnlyVariant(series) != ""
 	for _, s := range series {
-		found := rec.CrossoversOf(s)
+		found := s.Crossovers(*rec)
 		oneEach = oneEach && len(found) == 1
 		for _, c := range found {
 			at, sides[FasterSide(c)] = append(at, c.At), true
@@ -41,7 +42,7 @@ func Finding(rec *results.Record, series []results.Series, axis string) string {
 	if span != Approx(at[0]) {
 		span += ", by setting"
 	}
-	return fmt.Sprintf("%s is faster than %s when %s is %s %s", first.Variant, first.Baseline, axis, FasterSide(rec.CrossoversOf(first)[0]), span)
+	return fmt.Sprintf("%s is faster than %s when %s is %s %s", first.Variant, first.Baseline, axis, FasterSide(first.Crossovers(*rec)[0]), span)
 }
 
 // FasterSide is the side of a crossing on which the variant wins.
@@ -53,14 +54,14 @@ func FasterSide(c results.Crossover) string {
 }
 
 // OnlyVariant returns the variant that one or more series share, or "".
-func OnlyVariant(series []results.Series) string {
-	if slices.ContainsFunc(series, func(s results.Series) bool { return s.Variant != series[0].Variant }) {
+func OnlyVariant(series []analysis.Series) string {
+	if slices.ContainsFunc(series, func(s analysis.Series) bool { return s.Variant != series[0].Variant }) {
 		return ""
 	}
 	return series[0].Variant
 }
 
 // Pairing names the two sides of one or more series: "direct against unpack".
-func Pairing(series []results.Series) string {
+func Pairing(series []analysis.Series) string {
 	return cmp.Or(OnlyVariant(series), "each variant") + " against " + series[0].Baseline
 }

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -37,9 +38,9 @@ func TestSpelling(t *testing.T) {
 		{Value(shapes.P("n", int64(1<<53+1))), "9007199254740993"},
 		{Value(shapes.P("text", "1000")), "1000"},
 		{Setting(shapes.Cell{shapes.P("rows", 1000), shapes.P("arm", "")}), `rows=1k, arm=""`},
-		{Rule(results.Gate{Axis: "n", At: 500, Above: true}), "n ≥ 500"},
+		{Rule(shapes.Gate{Axis: "n", At: 500, Above: true}), "n ≥ 500"},
 		{
-			Rule(recordtest.Gate(0.5, results.Step{From: 40_000, At: 0.3}, results.Step{From: 1e6, At: 0.2})),
+			Rule(recordtest.Gate(0.5, shapes.Step{From: 40_000, At: 0.3}, shapes.Step{From: 1e6, At: 0.2})),
 			"rows/values < 0.5 (values under 40k), < 0.3 (values 40k to 1M) or < 0.2 (values 1M and up)",
 		},
 		{Text("a\n\x1b[0m\u202e速度"), `a\n\x1b[0m\u202e速度`},
@@ -66,8 +67,8 @@ func TestTopKeepsBadNewsInOrder(t *testing.T) {
 
 func TestFinding(t *testing.T) {
 	rec := recordtest.Crossings()
-	series := rec.Series()
-	for want, of := range map[string][]results.Series{
+	series := analysis.SeriesOf(*rec)
+	for want, of := range map[string][]analysis.Series{
 		"binary against linear along n: no crossing in this range": series[:1],
 		"binary against linear along n: 3 crossings, at 32 to 128": series,
 		"binary is faster than linear when n is below 128":         series[2:],

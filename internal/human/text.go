@@ -1,8 +1,10 @@
 package human
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -68,7 +70,7 @@ func Between(low, high float64) string {
 
 // Axis names an axis by its meaning where the gate, which may be nil, gives it
 // one: "rows/values" for "ratio".
-func Axis(axis string, g *results.Gate) string {
+func Axis(axis string, g *shapes.Gate) string {
 	if g != nil && g.Axis == axis && g.Product != "" && g.Size != "" {
 		return g.Product + "/" + g.Size
 	}
@@ -77,7 +79,7 @@ func Axis(axis string, g *results.Gate) string {
 
 // Rule spells when a gate takes the special path: "rows/values < 0.4", or with
 // a step, "rows/values < 0.4 (values under 1M) or < 0.2 (values 1M and up)".
-func Rule(g results.Gate) string {
+func Rule(g shapes.Gate) string {
 	sign := "<"
 	if g.Above {
 		sign = "≥"
@@ -120,4 +122,15 @@ func Join(separator string, parts ...string) string {
 		}
 	}
 	return strings.Join(kept, separator)
+}
+
+// GoReleases names the releases of Go that built a record's workers.
+func GoReleases(rec *results.Record) string {
+	var releases []string
+	for _, s := range rec.Sides {
+		if s.Toolchain.Go != "" && !slices.Contains(releases, s.Toolchain.Go) {
+			releases = append(releases, s.Toolchain.Go)
+		}
+	}
+	return cmp.Or(strings.Join(releases, " and "), rec.Toolchain.Go)
 }

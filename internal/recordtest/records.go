@@ -9,8 +9,8 @@ import (
 )
 
 // Gate returns the dictionary cast's gate with the given threshold.
-func Gate(at float64, steps ...results.Step) results.Gate {
-	return results.Gate{Name: "dictview", Axis: "ratio", At: at, Size: "values", Product: "rows", Steps: steps}
+func Gate(at float64, steps ...shapes.Step) shapes.Gate {
+	return shapes.Gate{Name: "dictview", Axis: "ratio", At: at, Size: "values", Product: "rows", Steps: steps}
 }
 
 // Run is shaped like a run of the default matrix.
@@ -55,7 +55,7 @@ func Calibration() *results.Record {
 		Axis: "ratio", Common: "unpack", Special: "direct", Swept: results.Range{Low: 0.0625, High: 4}, Margin: 0.15, GoType: "dictview.Gate",
 		Recommended:  &results.Score{Gate: Gate(0.4), Loss: results.Loss{Worst: 0.21, Mean: 0.012}, Margin: 0.16},
 		Current:      &results.Score{Gate: Gate(0.5), Loss: results.Loss{Worst: 0.18, Mean: 0.014}, Margin: -0.02},
-		Stepped:      &results.Score{Gate: Gate(0.4, results.Step{From: 128_000, At: 0.6}), Loss: results.Loss{Worst: 0.04, Mean: 0.005}, Margin: 0.15},
+		Stepped:      &results.Score{Gate: Gate(0.4, shapes.Step{From: 128_000, At: 0.6}), Loss: results.Loss{Worst: 0.04, Mean: 0.005}, Margin: 0.15},
 		Plateau:      results.Range{Low: 0.35, High: 0.42},
 		Confirmation: &results.Confirmation{Shapes: 1, Recommended: results.Loss{Worst: 0.03, Mean: 0.002}, Tolerance: 0.03},
 	}}
@@ -67,7 +67,7 @@ func SteppedCalibration() *results.Record {
 	rec := Calibration()
 	c := &rec.Calibrations[0]
 	c.Single, c.Stepped = &results.Score{Gate: Gate(0.177)}, nil
-	c.Recommended.Gate = Gate(0.5, results.Step{From: 40_300, At: 0.304}, results.Step{From: 508_000, At: 0.177})
+	c.Recommended.Gate = Gate(0.5, shapes.Step{From: 40_300, At: 0.304}, shapes.Step{From: 508_000, At: 0.177})
 	return rec
 }
 
@@ -100,7 +100,8 @@ func Compare() *results.Record {
 	begin("Sized")
 	for i, n := range []int{10, 100, 1000} {
 		cell, c := b.Add(shapes.Cell{shapes.P("n", n)}, 8*float64(n), []float64{35, 2, 0.5}[i])
-		cell.Notes, c.Metrics = []string{"Timed in whole runs."}, map[string]results.Pair{"hits/op": {Baseline: 10, Variant: 12}}
+		cell.Warnings = []results.Warning{{Code: "example", Text: "Timed in whole runs."}}
+		c.Metrics = map[string]results.Metric{"hits/op": {Baseline: 10, Variant: 12}}
 	}
 	b.Cross("n", nil, 316).FasterBelow = false
 	cell, c := begin("Aligned").Add(nil, 2.5, 1.003)
@@ -153,16 +154,18 @@ func Crossings() *results.Record {
 
 // Named puts one text wherever a user chooses the words.
 func Named(text string) *results.Record {
-	gate := results.Gate{Name: text, Axis: text, At: 3, Size: text + "2", Product: text}
+	gate := shapes.Gate{Name: text, Axis: text, At: 3, Size: text + "2", Product: text}
 	b := New().Begin(results.Experiment{Package: text, Name: text, Gate: &gate}, text, text+"2")
-	b.Command, b.Matrix, b.Machine.CPU, b.Notes = text, text, text, []string{text}
+	b.Command, b.Matrix, b.Machine.CPU = text, text, text
+	b.Warnings = []results.Warning{{Text: text}}
 	for _, size := range []int{10, 100} {
 		b.Sweep(text, shapes.Cell{shapes.P(text+"2", size), shapes.P(text+"3", text)}, 3, 1, 2, 8)
 	}
 	b.Calibrations = []results.Calibration{{Axis: text, Common: text, Special: text, Why: text, GoType: text, Recommended: &results.Score{Gate: gate}}}
 	b.Begin(results.Experiment{Package: text, Name: text, GoBenchmark: true}, text, text+"2")
 	cell, c := b.Add(nil, 10, 2)
-	cell.Notes, c.Metrics = []string{text}, map[string]results.Pair{text: {Baseline: 1, Variant: 2}}
+	cell.Warnings = b.Warnings
+	c.Metrics = map[string]results.Metric{text: {Baseline: 1, Variant: 2}}
 	cell.Replicates[0].Samples[0].Metrics = map[string]float64{text: 1}
 	b.Fail(shapes.Cell{shapes.P("n", 1)}, "failed\n"+text)
 	b.Unpaired = []results.Unpaired{{Package: text, Name: text, Reason: text}}

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 )
 
 // An agreement sets two records side by side. It is the JSON format too.

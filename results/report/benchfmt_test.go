@@ -7,8 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/shapes"
 )
 

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchstat" //nolint:staticcheck // deprecated, but the only source of the classic table
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 )
 
 // writeBenchstat prints the classic old/new/delta tables. Their statistics are

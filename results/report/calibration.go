@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/shapes"
 )
 
 // addConclusions adds what each calibration and tuning recommends, and why.
@@ -29,7 +30,7 @@ func addConclusions(p page, rec *results.Record) {
 	}
 }
 
-func gateSentence(special, common string, g results.Gate) string {
+func gateSentence(special, common string, g shapes.Gate) string {
 	return fmt.Sprintf("take %s when %s, and %s otherwise.", special, human.Rule(g), common)
 }
 

@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -21,7 +22,7 @@ func addTables(p page, rec *results.Record) {
 	if len(rows) == 0 {
 		p.paragraph("Nothing was compared.")
 	}
-	series := rec.Series()
+	series := analysis.SeriesOf(*rec)
 	for _, rows := range human.Grouped(rows, row.section) {
 		experiment := rows[0].cell.Experiment
 		if human.Tuned(rec, experiment) {
@@ -150,7 +151,7 @@ func (f *footnotes) verdict(r row) string {
 		text += " (control)"
 		f.control = true
 	}
-	notes := slices.Clone(r.cell.Notes)
+	notes := slices.Clone(results.Sentences(r.cell.Warnings))
 	if r.AlignmentDependent {
 		notes = append(notes, "Depends on alignment: the sign of this change varies with where the linker puts the code.")
 	}

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -15,7 +16,7 @@ const mostCrossings = 100
 // has one line, with a nil Crossover.
 type crossing struct {
 	*results.Crossover
-	series     results.Series
+	series     analysis.Series
 	experiment *results.Experiment
 	// nth counts from 1 along a series that crosses more than once.
 	nth, of int
@@ -24,15 +25,15 @@ type crossing struct {
 // addCrossings tabulates where a section's series cross. Those that do not are
 // listed too if finding a crossing is the experiment's purpose, and otherwise
 // share one sentence.
-func addCrossings(p page, rec *results.Record, all []results.Series, in section) {
+func addCrossings(p page, rec *results.Record, all []analysis.Series, in section) {
 	var found []crossing
-	var uncrossed []results.Series
+	var uncrossed []analysis.Series
 	for _, s := range all {
 		e := &rec.Experiments[s.Experiment]
 		if sectionOf(e) != in {
 			continue
 		}
-		crossovers := rec.CrossoversOf(s)
+		crossovers := s.Crossovers(*rec)
 		for i := range crossovers {
 			found = append(found, crossing{&crossovers[i], s, e, i + 1, len(crossovers)})
 		}
@@ -52,7 +53,7 @@ func addCrossings(p page, rec *results.Record, all []results.Series, in section)
 		if len(found) > 0 {
 			which = "other series"
 		}
-		axes := distinct(mapped(uncrossed, func(s results.Series) string { return s.Axis }))
+		axes := distinct(mapped(uncrossed, func(s analysis.Series) string { return s.Axis }))
 		p.paragraph(fmt.Sprintf("Along %s: %s (%d %s).", strings.Join(axes, ", "), human.NoCrossing(uncrossed...), n, which))
 	}
 }
@@ -115,9 +116,10 @@ func (c crossing) finding() string {
 }
 
 // leader says which side is ahead along a series, if only one ever is.
-func leader(s results.Series) string {
-	switch faster, slower := s.Sides(); {
-	case faster == slower || s.Wavers():
+func leader(s analysis.Series) string {
+	faster, slower := s.Leads(), s.Trails()
+	switch {
+	case faster == slower || s.MayCross():
 		return ""
 	case faster:
 		return s.Variant + " leads"

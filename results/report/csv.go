@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -60,7 +60,7 @@ func comparisonsCSV(rec *results.Record) table {
 	rows := rowsOf(rec)
 	for _, u := range rec.Unpaired {
 		rows = append(rows, row{results.Comparison{Name: u.Name, Package: u.Package, Verdict: "unpaired"},
-			&results.Cell{Notes: []string{u.Reason}}, &results.Experiment{Package: u.Package}})
+			&results.Cell{Failure: u.Reason}, &results.Experiment{Package: u.Package}})
 	}
 	text := func(header string, of func(row) string) column { return words(header, key, rows, of) }
 	flag := func(header string, of func(row) bool) column {
@@ -86,10 +86,12 @@ func comparisonsCSV(rec *results.Record) table {
 		exact("replicates", rows, func(r row) float64 { return float64(len(r.cell.Replicates)) }),
 		positive("bytes", rows, func(r row) float64 { return r.cell.Bytes }),
 		positive("items", rows, func(r row) float64 { return r.cell.Items }),
-		text("notes", func(r row) string { return human.Join(" ", r.cause(), strings.Join(r.cell.Notes, " ")) }),
+		text("notes", func(r row) string {
+			return human.Join(" ", r.cause(), strings.Join(results.Sentences(r.cell.Warnings), " "))
+		}),
 	}
 	for _, q := range quantities(rows) {
-		side := func(name string, of func(results.Pair) float64) column {
+		side := func(name string, of func(results.Metric) float64) column {
 			return numbers(name+"_"+q.unit, answer, rows, func(r row) string {
 				if pair, ok := q.of(r); ok {
 					return shapes.FormatNumber(of(pair))
@@ -98,8 +100,8 @@ func comparisonsCSV(rec *results.Record) table {
 			})
 		}
 		columns = append(columns,
-			side("baseline", func(p results.Pair) float64 { return p.Baseline }),
-			side("variant", func(p results.Pair) float64 { return p.Variant }))
+			side("baseline", func(p results.Metric) float64 { return p.Baseline }),
+			side("variant", func(p results.Metric) float64 { return p.Variant }))
 	}
 	// The prefix keeps an axis called "ratio" apart from the column of that name.
 	for _, axis := range axesOf(mapped(rows, func(r row) shapes.Cell { return r.cell.Params })) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 )
 
 // Bounds on what failures add to a report. The record keeps everything.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -99,7 +99,7 @@ func (s *goSource) identifier(text string) string {
 	return name
 }
 
-func (s *goSource) gateName(g results.Gate, experiment string) string {
+func (s *goSource) gateName(g shapes.Gate, experiment string) string {
 	if g.Name != "" {
 		experiment = g.Name
 	}
@@ -157,10 +157,10 @@ func (g gateStyle) stepType() (string, bool) {
 	return pkg + ".Step", token.IsIdentifier(pkg) && token.IsIdentifier(name)
 }
 
-func (s *goSource) gate(name string, g results.Gate, style gateStyle) {
-	size := func(step results.Step) string { return shapes.FormatNumber(math.Ceil(step.From)) }
+func (s *goSource) gate(name string, g shapes.Gate, style gateStyle) {
+	size := func(step shapes.Step) string { return shapes.FormatNumber(math.Ceil(step.From)) }
 	// The type can only say "below", and reads a zero ratio as its default.
-	hasZero := g.At <= 0 || slices.ContainsFunc(g.Steps, func(step results.Step) bool { return step.At <= 0 })
+	hasZero := g.At <= 0 || slices.ContainsFunc(g.Steps, func(step shapes.Step) bool { return step.At <= 0 })
 	if stepType, ok := style.stepType(); ok && !g.Above && !hasZero {
 		fmt.Fprintf(s, "var %s = %s{Ratio: %s", name, style.goType, style.threshold(g.At))
 		if len(g.Steps) > 0 {
@@ -178,8 +178,8 @@ func (s *goSource) gate(name string, g results.Gate, style gateStyle) {
 		return
 	}
 	parameter, parameterType, resultType := camelCase(g.Size), "int", "float64"
-	if slices.ContainsFunc(g.Steps, func(step results.Step) bool { return step.From != math.Trunc(step.From) }) {
-		parameterType, size = "float64", func(step results.Step) string { return shapes.FormatNumber(step.From) }
+	if slices.ContainsFunc(g.Steps, func(step shapes.Step) bool { return step.From != math.Trunc(step.From) }) {
+		parameterType, size = "float64", func(step shapes.Step) string { return shapes.FormatNumber(step.From) }
 	}
 	if style.integer {
 		resultType = "int"

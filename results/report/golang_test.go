@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/shapes"
 )
 
 // kernelImporter reads the real dictview's declarations without building Arrow.
@@ -63,15 +64,15 @@ func TestGoGatePlugsIntoTheKernel(t *testing.T) {
 }
 
 func TestGoDeclarations(t *testing.T) {
-	steps := []results.Step{{From: 1000, At: 20.5}, {From: 1e6, At: 40}}
+	steps := []shapes.Step{{From: 1000, At: 20.5}, {From: 1e6, At: 40}}
 	for _, test := range []struct {
 		calibration results.Calibration
 		want        string
 	}{
-		{results.Calibration{Recommended: &results.Score{Gate: results.Gate{At: 0.25}}}, "const setUnionGate = 0.25\n"},
-		{results.Calibration{Integer: true, Recommended: &results.Score{Gate: results.Gate{At: 430.2}}}, "const setUnionGate = 431\n"},
+		{results.Calibration{Recommended: &results.Score{Gate: shapes.Gate{At: 0.25}}}, "const setUnionGate = 0.25\n"},
+		{results.Calibration{Integer: true, Recommended: &results.Score{Gate: shapes.Gate{At: 430.2}}}, "const setUnionGate = 431\n"},
 		{
-			results.Calibration{Integer: true, Recommended: &results.Score{Gate: results.Gate{At: 10, Size: "type", Steps: steps}}},
+			results.Calibration{Integer: true, Recommended: &results.Score{Gate: shapes.Gate{At: 10, Size: "type", Steps: steps}}},
 			"func setUnionGate(tunedType int) int {\n\tswitch {\n\tcase tunedType >= 1000000:\n\t\treturn 40\n\tcase tunedType >= 1000:\n\t\treturn 21\n\t}\n\treturn 10\n}\n",
 		},
 		{results.Calibration{Common: "a", Special: "b", Axis: "n", Swept: results.Range{Low: 1, High: 4096}}, "// No gate between a and b is recommended for n from 1 to 4Ki.\n"},

@@ -8,8 +8,8 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results/figure"
 )
 
 //go:embed page.html
@@ -47,7 +47,7 @@ func (p *htmlPage) table(t table)          { p.add(htmlBlock{Table: &t}) }
 
 // figure embeds a plot as an image rather than as markup, so that nothing in it
 // is part of the page.
-func (p *htmlPage) figure(f plots.Figure) {
+func (p *htmlPage) figure(f figure.Figure) {
 	var svg bytes.Buffer
 	p.err = cmp.Or(p.err, f.WriteSVG(&svg))
 	source := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg.Bytes())

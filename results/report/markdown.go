@@ -8,9 +8,9 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 
-	"github.com/abbench/abbench/plots"
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/figure"
 )
 
 // A markdownPage is a report in GitHub's Markdown, ready to paste into a review.
@@ -91,7 +91,7 @@ func (p *markdownPage) table(t table) {
 	p.list(t.Notes)
 }
 
-func (p *markdownPage) figure(f plots.Figure) {
+func (p *markdownPage) figure(f figure.Figure) {
 	description := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(escapeInline(f.Title))
 	p.add("![" + description + "](" + f.Name + ".svg)")
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 )
 
 func title(rec *results.Record) string {

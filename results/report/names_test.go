@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results/figure"
 )
 
 func TestMarkdownEscapes(t *testing.T) {
@@ -66,7 +66,7 @@ two\nlines,two\nlines
 func TestHostileNamesStayText(t *testing.T) {
 	tags := func(text string) []string {
 		p := &htmlPage{}
-		layOutConclusionFirst(p, recordtest.Named(text), plots.Set{})
+		layOutConclusionFirst(p, recordtest.Named(text), figure.Set{})
 		return regexp.MustCompile(`<[^>]*>`).FindAllString(written(t, p.writeTo), -1)
 	}
 	// skeleton is the first character of each line that has a meaning in Markdown, and every column's edge.

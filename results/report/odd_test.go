@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
 )
 
 // wantEveryFormat checks that a record can be shown. Only Go source needs more.

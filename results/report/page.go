@@ -4,9 +4,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/abbench/abbench/plots"
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/figure"
 )
 
 // A page is the back end of one format for people. Every string that it takes
@@ -21,7 +21,7 @@ type page interface {
 	// code shows lines as they are, unwrapped.
 	code(lines []string)
 	table(t table)
-	figure(f plots.Figure)
+	figure(f figure.Figure)
 	// writeTo prints the page, or returns the first error in making it.
 	writeTo(w io.Writer) error
 }

@@ -14,9 +14,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/abbench/abbench/plots"
+	"github.com/abbench/abbench/internal/suggest"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/shapes"
+	"github.com/abbench/abbench/results/figure"
 )
 
 // Formats lists the formats that [Write] accepts.
@@ -26,6 +26,8 @@ var Formats = []string{"text", "markdown", "json", "csv", "benchfmt", "benchstat
 type Options struct {
 	// Color allows ANSI colours in the text format.
 	Color bool
+	// Figures are the pictures that the html format embeds.
+	Figures figure.Set
 }
 
 // Write prints a record in one of [Formats].
@@ -33,11 +35,11 @@ func Write(w io.Writer, rec *results.Record, format string, opts Options) error 
 	switch format {
 	case "text", "markdown":
 		p := newPage(format, opts)
-		layOut(p, rec, plots.Set{})
+		layOut(p, rec, figure.Set{})
 		return p.writeTo(w)
 	case "html":
 		p := &htmlPage{}
-		layOutConclusionFirst(p, rec, plots.Of(rec))
+		layOutConclusionFirst(p, rec, opts.Figures)
 		return p.writeTo(w)
 	case "json":
 		return rec.Encode(w)
@@ -50,17 +52,16 @@ func Write(w io.Writer, rec *results.Record, format string, opts Options) error 
 	case "go":
 		return writeGo(w, rec)
 	}
-	return shapes.Unknown("format", format, Formats)
+	return suggest.Unknown("format", format, Formats)
 }
 
-// Save writes report.md, report.html and each plot as SVG and PNG into dir,
+// Save writes report.md, report.html and each figure as SVG and PNG into dir,
 // which must exist. It returns the paths written, also if it fails part way.
-func Save(dir string, rec *results.Record) (paths []string, err error) {
+func Save(dir string, rec *results.Record, figures figure.Set) (paths []string, err error) {
 	type file struct {
 		name  string
 		write func(io.Writer) error
 	}
-	figures := plots.Of(rec)
 	markdown, html := &markdownPage{}, &htmlPage{}
 	layOut(markdown, rec, figures)
 	layOutConclusionFirst(html, rec, figures)
@@ -83,7 +84,7 @@ func Save(dir string, rec *results.Record) (paths []string, err error) {
 }
 
 // layOut puts the summary after the tables, where a terminal leaves it in view.
-func layOut(p page, rec *results.Record, figures plots.Set) {
+func layOut(p page, rec *results.Record, figures figure.Set) {
 	addWarnings(p, rec)
 	addConclusions(p, rec)
 	addTables(p, rec)
@@ -93,7 +94,7 @@ func layOut(p page, rec *results.Record, figures plots.Set) {
 }
 
 // layOutConclusionFirst is the order for a page that is read from the top.
-func layOutConclusionFirst(p *htmlPage, rec *results.Record, figures plots.Set) {
+func layOutConclusionFirst(p *htmlPage, rec *results.Record, figures figure.Set) {
 	p.Title, p.Subtitle = title(rec), subtitle(rec)
 	addWarnings(p, rec)
 	addConclusions(p, rec)
@@ -103,7 +104,7 @@ func layOutConclusionFirst(p *htmlPage, rec *results.Record, figures plots.Set) 
 	addMethod(p, rec)
 }
 
-func addFigures(p page, set plots.Set) {
+func addFigures(p page, set figure.Set) {
 	if len(set.Figures) > 0 {
 		p.heading("Plots")
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -100,7 +100,7 @@ func (r row) interval() string {
 // A quantity is something other than time that both sides of a row have.
 type quantity struct {
 	unit  string
-	of    func(row) (results.Pair, bool)
+	of    func(row) (results.Metric, bool)
 	spell func(float64) string
 	// noise is the difference that a stray allocation by the runtime can make.
 	noise float64
@@ -109,16 +109,16 @@ type quantity struct {
 // quantities returns bytes, allocations and each custom metric in the rows.
 func quantities(rows []row) []quantity {
 	all := []quantity{
-		{"B/op", func(r row) (results.Pair, bool) { return r.AllocBytes, r.Measured() }, human.Bytes, 1},
-		{"allocs/op", func(r row) (results.Pair, bool) { return r.Allocs, r.Measured() },
+		{"B/op", func(r row) (results.Metric, bool) { return r.AllocBytes, r.Measured() }, human.Bytes, 1},
+		{"allocs/op", func(r row) (results.Metric, bool) { return r.Allocs, r.Measured() },
 			func(n float64) string { return human.Count(math.Round(n*10) / 10) }, 0.1},
 	}
-	units := map[string]results.Pair{}
+	units := map[string]results.Metric{}
 	for _, r := range rows {
 		maps.Copy(units, r.Metrics)
 	}
 	for _, unit := range slices.Sorted(maps.Keys(units)) {
-		all = append(all, quantity{unit: unit, spell: human.Count, of: func(r row) (results.Pair, bool) {
+		all = append(all, quantity{unit: unit, spell: human.Count, of: func(r row) (results.Metric, bool) {
 			pair, ok := r.Metrics[unit]
 			return pair, ok
 		}})
@@ -156,7 +156,7 @@ func axesOf(cells []shapes.Cell) []string {
 
 // axisColumns returns a column for each axis of the cells. The gate, which may
 // be nil, gives its own axis a meaning.
-func axisColumns(cells []shapes.Cell, g *results.Gate) []column {
+func axisColumns(cells []shapes.Cell, g *shapes.Gate) []column {
 	return mapped(axesOf(cells), func(axis string) column {
 		numeric := true
 		c := words(human.Axis(axis, g), key, cells, func(cell shapes.Cell) string {

@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
 )
 
 // WriteSharedGate prints one gate for several machines, and what each loses by

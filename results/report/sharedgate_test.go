@@ -4,8 +4,8 @@ import (
 	"io"
 	"testing"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/results"
 )
 
 func TestSharedGate(t *testing.T) {

@@ -9,8 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 )
 
 const partialWarning = "Partial results: the run was interrupted, so some cells have few replicates or none."
@@ -23,10 +24,10 @@ func addWarnings(p page, rec *results.Record) {
 
 // addSummary sums up the rows that no calibration or tuning has spoken for.
 func addSummary(p page, rec *results.Record) {
-	if rec.Kind == results.KindSelftest && len(rec.Notes) > 0 {
+	if rec.Conclusion != "" {
 		p.heading("Summary")
-		p.conclusion(rec.Notes[0])
-		p.list(rec.Notes[1:])
+		p.conclusion(rec.Conclusion)
+		p.list(results.Sentences(rec.Warnings))
 		return
 	}
 	all := filtered(rowsOf(rec), func(r row) bool { return !human.Concluded(rec, r.cell.Experiment) })
@@ -47,7 +48,7 @@ func addSummary(p page, rec *results.Record) {
 	if len(sweeps) > 0 {
 		lines = append(lines, "These figures leave out "+strings.Join(sweeps, ", ")+", where each path is also timed on the wrong side of its gate.")
 	}
-	if lines = slices.Concat(lines, gateFindings(rec), rec.Notes); len(lines) > 0 {
+	if lines = slices.Concat(lines, gateFindings(rec), results.Sentences(rec.Warnings)); len(lines) > 0 {
 		p.heading("Summary")
 		p.list(lines)
 	}
@@ -55,11 +56,11 @@ func addSummary(p page, rec *results.Record) {
 
 // gateFindings sets the crossings of each uncalibrated gate beside the gate.
 func gateFindings(rec *results.Record) []string {
-	gated := filtered(rec.Series(), func(s results.Series) bool {
+	gated := filtered(analysis.SeriesOf(*rec), func(s analysis.Series) bool {
 		g := rec.Experiments[s.Experiment].Gate
 		return g != nil && g.Axis == s.Axis && !human.Concluded(rec, s.Experiment)
 	})
-	return mapped(human.Grouped(gated, func(s results.Series) int { return s.Experiment }), func(series []results.Series) string {
+	return mapped(human.Grouped(gated, func(s analysis.Series) int { return s.Experiment }), func(series []analysis.Series) string {
 		e := rec.Experiments[series[0].Experiment]
 		return fmt.Sprintf("In %s, %s. The current gate is %s.", e.Name, human.Finding(rec, series, human.Axis(e.Gate.Axis, e.Gate)), human.Rule(*e.Gate))
 	})

@@ -12,9 +12,9 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/abbench/abbench/plots"
-	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/figure"
 )
 
 const (
@@ -103,7 +103,7 @@ func (p *textPage) heading(text string)    { p.add(p.styled(bold, "== "+human.Te
 func (p *textPage) warning(text string)    { p.prose(boldAmber, text) }
 func (p *textPage) conclusion(text string) { p.prose(bold, text) }
 func (p *textPage) paragraph(text string)  { p.prose("", text) }
-func (p *textPage) figure(f plots.Figure)  { p.paragraph(f.Title) }
+func (p *textPage) figure(f figure.Figure) { p.paragraph(f.Title) }
 
 func (p *textPage) list(items []string) { p.hanging("- ", items) }
 

@@ -4,91 +4,109 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/crossover"
+	"github.com/abbench/abbench/internal/human"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
 )
 
-// span returns the least and greatest positive value of an axis among cells.
-func span(cells []shapes.Cell, axis string) (low, high float64) {
-	low = math.Inf(1)
-	for _, c := range cells {
-		p, _ := c.Lookup(axis)
-		if x, ok := p.Number(); ok && x > 0 {
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	return low, high
+const (
+	// fewestSteps is the fewest intervals into which a coarse sweep cuts a range.
+	fewestSteps = 4
+	// tightCrossing is the factor between two points within which a crossing needs no more.
+	tightCrossing = 1.1
+	// tightMargin is the same for the place where the special path's lead passes the margin.
+	tightMargin = 1.3
+	// leastApart is the least factor between two points that are both worth timing.
+	leastApart = 1.02
+	// guessInset keeps the guess at a crossing this share away from the points around it.
+	// Both new points then narrow the bracket even if the guess is poor.
+	guessInset = 0.3
+	// guessSpread is how far either side of the guess the new points go, as a share.
+	guessSpread = 1.0 / 6
+)
+
+// A stretch is part of the axis in one setting of the other axes.
+type stretch struct {
+	// model is a shape with that setting, and with its axes in their usual order.
+	model     shapes.Cell
+	low, high float64
 }
 
-// between returns the point a share of the way from low to high on a log scale.
-func between(low, high, share float64) float64 { return low * math.Pow(high/low, share) }
+// logLength is the stretch's length on a log scale.
+func (s stretch) logLength() float64 { return math.Log(s.high / s.low) }
 
-// snap returns the value of the axis that is nearest to x.
-func snap(axis shapes.Axis, x float64) float64 {
-	x, _ = axis.At(x).Number()
-	return x
-}
-
-// coarsePoints spreads points evenly over the range of each setting: one for each
-// doubling, or fewer if there would be more than about most in all.
-func coarsePoints(cells []shapes.Cell, axis shapes.Axis, most int) (points []shapes.Cell) {
-	const fewestSteps = 4
-	var settings []string
-	members := map[string][]shapes.Cell{}
-	for _, c := range cells {
-		setting := c.Without(axis.Name).Name()
-		if members[setting] == nil {
-			settings = append(settings, setting)
-		}
-		members[setting] = append(members[setting], c)
-	}
-	for _, setting := range settings {
-		low, high := span(members[setting], axis.Name)
+// rangesOf returns what the cells cover of the axis in each setting. A setting with only
+// one value gets the range of all the cells.
+func rangesOf(cells []shapes.Cell, axis shapes.Axis) []stretch {
+	var ranges []stretch
+	for _, members := range human.Grouped(cells, func(c shapes.Cell) string { return c.Without(axis.Name).Name() }) {
+		low, high := analysis.Span(members, axis.Name)
 		if low >= high {
-			low, high = span(cells, axis.Name)
+			low, high = analysis.Span(cells, axis.Name)
 		}
-		steps := max(fewestSteps, min(int(math.Ceil(math.Log2(high/low))), most/len(settings)-1))
+		ranges = append(ranges, stretch{members[0], low, high})
+	}
+	return ranges
+}
+
+// coarseSteps cuts a range at each doubling, or less often if that would put more than
+// inner points between its ends.
+func coarseSteps(s stretch, inner int) int {
+	doublings := int(math.Ceil(math.Log2(s.high / s.low)))
+	return max(fewestSteps, min(doublings, inner+1))
+}
+
+// coarsePoints spreads points evenly over each range, ends included.
+func coarsePoints(ranges []stretch, axis shapes.Axis, stepsIn func(stretch) int) []shapes.Cell {
+	var points []shapes.Cell
+	for _, s := range ranges {
+		steps := stepsIn(s)
 		for i := range steps + 1 {
-			points = append(points, members[setting][0].With(axis.At(between(low, high, float64(i)/float64(steps)))))
+			points = append(points, s.model.With(axis.At(analysis.LogBetween(s.low, s.high, float64(i)/float64(steps)))))
 		}
 	}
 	return shapes.Distinct(points)
 }
 
-// refinements returns the cells that the next stage adds to the series.
-func refinements(series []results.Series, model shapes.Cell, axis shapes.Axis, margin float64) (cells []shapes.Cell) {
+// refinements returns the shapes that the next stage should add to the series. Time may
+// not allow them all, so each series gets its first before any gets its second.
+func refinements(series []analysis.Series, model shapes.Cell, axis shapes.Axis, margin float64) []shapes.Cell {
+	var byRank [][]shapes.Cell
 	for _, s := range series {
-		for _, x := range nextPoints(s.Curve(), axis, margin) {
-			cells = append(cells, at(model, s.Setting, axis.At(x)))
+		for rank, x := range nextPoints(s.Curve(), axis, margin) {
+			if rank == len(byRank) {
+				byRank = append(byRank, nil)
+			}
+			byRank[rank] = append(byRank[rank], model.With(s.Setting...).With(axis.At(x)))
 		}
 	}
-	return cells
+	return slices.Concat(byRank...)
 }
 
 // nextPoints returns where more points would tell most: close either side of each
 // crossing, and where the special path's lead passes the margin.
-func nextPoints(curve crossover.Curve, axis shapes.Axis, margin float64) (xs []float64) {
-	const tightCrossing, tightMargin, apart = 1.1, 1.3, 1.02
-	add := func(x float64) {
-		x = snap(axis, x)
-		near := func(y float64) bool { return max(x/y, y/x) < apart }
-		if !slices.ContainsFunc(xs, near) && !slices.ContainsFunc(curve, func(p crossover.Point) bool { return near(p.X) }) {
+func nextPoints(curve analysis.Curve, axis shapes.Axis, margin float64) []float64 {
+	var xs []float64
+	add := func(low, high, share float64) {
+		x := analysis.Snap(axis, analysis.LogBetween(low, high, share))
+		near := func(y float64) bool { return max(x/y, y/x) < leastApart }
+		if !slices.ContainsFunc(xs, near) && !slices.ContainsFunc(curve, func(p analysis.CurvePoint) bool { return near(p.X) }) {
 			xs = append(xs, x)
 		}
 	}
 	for _, x := range curve.Crossings() {
-		if low, high := curve[x.From].X, curve[x.To].X; high/low > tightCrossing {
-			// Kept off the ends, both points narrow the bracket even if the guess is poor.
-			guess := min(max(math.Log(x.At/low)/math.Log(high/low), 0.3), 0.7)
-			add(between(low, high, guess-1.0/6))
-			add(between(low, high, guess+1.0/6))
+		low, high := curve[x.From].X, curve[x.To].X
+		if high/low > tightCrossing {
+			guess := min(max(math.Log(x.At/low)/math.Log(high/low), guessInset), 1-guessInset)
+			add(low, high, guess-guessSpread)
+			add(low, high, guess+guessSpread)
 		}
 	}
 	for i := 1; i < len(curve); i++ {
 		a, b := curve[i-1], curve[i]
-		if share := math.Log((1-margin)/a.Ratio) / math.Log(b.Ratio/a.Ratio); share > 0 && share < 1 && b.X/a.X > tightMargin {
-			add(between(a.X, b.X, share))
+		share := math.Log((1-margin)/a.Ratio) / math.Log(b.Ratio/a.Ratio)
+		if share > 0 && share < 1 && b.X/a.X > tightMargin {
+			add(a.X, b.X, share)
 			break
 		}
 	}
