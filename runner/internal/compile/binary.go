@@ -1,24 +1,35 @@
 package compile
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/runner/internal/tool"
 )
 
-// A Binary is a program that can be a worker, with the means to link it again
-// in other layouts.
+// A Binary is a program that can be a worker, with the means to link it again in
+// other layouts.
 type Binary struct {
 	// Dir is where it runs.
 	Dir string
+	// Env holds its side's own VAR=value words.
+	Env []string
 
-	plain  string  // as the go command linked it
-	linker *linker // nil if it has one layout
+	plain string
+	// tree is nil for abbench's own binary, and linker for any that has one layout.
+	tree   *Tree
+	linker *linker
+	// profile is the name of the file that it was built with for PGO, if any.
+	profile  string
+	pgo      results.PGO
+	warnings []results.Warning
 }
 
 // Self returns abbench's own binary.
@@ -27,93 +38,82 @@ func Self() (*Binary, error) {
 	return &Binary{plain: path}, err
 }
 
-// An Overlay maps paths to the contents that a build sees there. Nil hides a file.
-type Overlay map[string][]byte
+// Plain returns the path of the program as the go command links it.
+func (b *Binary) Plain() string { return b.plain }
 
-// Compile builds a package's test binary. The source is read once, so the user
-// may go on editing it.
-func (t *Toolchain) Compile(ctx context.Context, p Package, overlay Overlay) (*Binary, error) {
-	dir, err := t.workspace.Folder("test")
+// Warnings returns what a reader must know of any cell that the binary is in.
+func (b *Binary) Warnings() []results.Warning { return slices.Clone(b.warnings) }
+
+func (b *Binary) warn(code results.WarningCode, format string, args ...any) {
+	b.warnings = append(b.warnings, results.Warning{Code: code, Text: fmt.Sprintf(format, args...)})
+}
+
+// Compile builds the test binary of one of the side's packages, with some files
+// replaced. The source is read once, so the user may go on editing it.
+func (t *Tree) Compile(ctx context.Context, p Package, replaced Overlay) (*Binary, error) {
+	overlay, err := t.overlay.withWorker(t.builder.workspace, t.goroot)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.release(), err)
+	}
+	maps.Copy(overlay, replaced)
+	flags, err := t.buildFlags(overlay)
 	if err != nil {
 		return nil, err
 	}
-	self, err := os.Executable()
+	dir, err := t.builder.workspace.folder("test")
 	if err != nil {
 		return nil, err
 	}
-	b := &Binary{Dir: p.Dir, plain: filepath.Join(dir, "worker"+t.vars.GOEXE)}
-	notes := filepath.Join(dir, "link.json")
-	args := slices.Concat([]string{"test", "-c", "-vet=off", "-work", "-o", b.plain}, t.flags,
-		[]string{"-toolexec", strings.Join([]string{quote(self), wrapperArgument, quote(notes)}, " ")})
-	if len(overlay) > 0 {
-		path, err := overlay.write(dir)
-		if err != nil {
-			return nil, err
-		}
-		args = append(args, "-overlay", path)
-	}
-	if _, err := t.run(ctx, append(args, p.ImportPath)...); err != nil {
-		return nil, withoutWorkLine(err)
-	}
-	b.linker, err = newLinker(notes, t.vars.GOARCH, p.ImportPath)
-	return b, err
-}
+	b := &Binary{Dir: p.Dir, Env: t.Env, tree: t}
+	b.plain = filepath.Join(dir, path.Base(p.ImportPath)+".test"+t.vars["GOEXE"])
 
-// quote makes one word of a path by the go command's rule, which has no escapes.
-func quote(path string) string {
-	if strings.Contains(path, `"`) {
-		return "'" + path + "'"
-	}
-	return `"` + path + `"`
-}
-
-// withoutWorkLine drops the line that -work adds to the compiler's errors.
-func withoutWorkLine(err error) error {
-	lines := strings.Split(err.Error(), "\n")
-	if i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "WORK=") }); i >= 0 {
-		return &ToolError{strings.Join(slices.Delete(lines, i, i+1), "\n")}
-	}
-	return err
-}
-
-// write stores the overlay in dir, and returns the path of its index. Each file
-// keeps its name, which is what error messages show.
-func (o Overlay) write(dir string) (string, error) {
-	replace := map[string]string{}
-	for path, content := range o {
-		if replace[path] = ""; content == nil {
-			continue
-		}
-		replace[path] = filepath.Join(dir, strconv.Itoa(len(replace)), filepath.Base(path))
-		if err := writeFile(replace[path], content); err != nil {
-			return "", err
+	// With -x the go command shows how it links, and with -work it keeps what it linked.
+	build := []string{"test", "-c", "-vet=off", "-o", b.plain}
+	_, log, err := t.command.Run(ctx, slices.Concat(build, []string{"-x", "-work"}, flags, []string{p.ImportPath})...)
+	if tool.Refused(err) {
+		// The compiler's errors are lost among the commands, so ask for them alone.
+		if _, _, plainErr := t.command.Run(ctx, slices.Concat(build, flags, []string{p.ImportPath})...); plainErr != nil {
+			err = plainErr
 		}
 	}
-	index := filepath.Join(dir, "overlay.json")
-	return index, writeJSON(index, struct{ Replace map[string]string }{replace})
-}
-
-func writeFile(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	return os.WriteFile(path, content, 0o666)
+	if err := b.inspect(p, log); err != nil {
+		return nil, fmt.Errorf("building %s: %w", p.ImportPath, err)
+	}
+	t.binaries = append(t.binaries, b)
+	return b, nil
 }
 
-func writeJSON[T any](path string, v T) error {
-	content, err := json.Marshal(v)
+// inspect learns from a finished build how to vary its layout, and what became of
+// its profile. log is what `go test -x` printed.
+func (b *Binary) inspect(p Package, log string) error {
+	command, err := b.tree.findLinkCommand(log, p)
 	if err != nil {
 		return err
 	}
-	return writeFile(path, content)
+	image, err := os.ReadFile(b.plain)
+	if err != nil {
+		return err
+	}
+	if err := b.checkProfile(p, image); err != nil {
+		return err
+	}
+	return b.prepareLayouts(p, command, image)
 }
 
-// Path returns the program for one offset of a layout that [Binary.Layout] has
-// readied. Layout 0 is the ordinary build.
-func (b *Binary) Path(layout, offset int) string {
-	if layout == 0 {
-		return b.plain
+// functionsIn returns which of some functions a program has. In every executable
+// format, the runtime's table holds each name followed by NUL.
+func functionsIn(image []byte, names []string) map[string]bool {
+	found := map[string]bool{}
+	for _, name := range names {
+		found[name] = false
 	}
-	dir, name := filepath.Split(b.plain)
-	return filepath.Join(dir, fmt.Sprintf("%02d-%02d", layout, offset), name)
+	for text := range bytes.SplitSeq(image, []byte{0}) {
+		if _, wanted := found[string(text)]; wanted && len(text) > 0 {
+			found[string(text)] = true
+		}
+	}
+	return found
 }

@@ -1,149 +1,213 @@
 package compile
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/abbench/abbench/runner"
+	"github.com/abbench/abbench/results"
 )
+
+// WarnFixedAlignment marks a binary in which some code has the same place in its
+// line in every layout.
+const WarnFixedAlignment results.WarningCode = "fixed_alignment"
 
 const (
-	// line is the size of the blocks in which a processor fetches code.
-	line = 64
-	// layouts is how many sets a binary is linked in before they are used again.
-	layouts = 12
-	// lastPadded comes just before a test binary's own packages.
-	lastPadded = "testing/internal/testdeps"
+	// lineSize is the size of the blocks in which a processor fetches code.
+	lineSize = 64
+	// linesPerPage bounds a shift. Beyond a page, the kernel chooses where code lies.
+	linesPerPage = 64
+	// shiftCount is how many shifts a binary is linked at before they are used again.
+	shiftCount = 12
+	// shiftStream keeps the shifts apart from other uses of the run's seed.
+	shiftStream = 0x6c61796f7574
+
+	// firstFunction comes at the start of a binary's code.
+	firstFunction = "internal/cpu.Initialize"
+	// lastHarnessFunction comes just before a test binary's own packages.
+	lastHarnessFunction = "testing/internal/testdeps.TestDeps.MatchString"
 )
 
-// offsets are the places in a line at which the linker starts functions.
-var offsets = map[string][]int{"amd64": {0, 32}, "arm64": {0, 16, 32, 48}}
+// steps is the distance between the places at which the linker starts functions.
+var steps = map[string]int{"amd64": 32, "arm64": 16}
 
-// shifts are up to a page of whole lines, by layout, which move the code to other
-// cache and predictor sets. All binaries share them, so that code which two
-// revisions have in common has the same luck in both.
-var shifts = rand.Perm(64)
-
-// A linker links one compiled test again, with padding between its packages.
-//
-// A pad starts on a line and ends at the wanted offset, so all the code after it
-// moves by that offset. Assembly may ask for whole lines and so undo the move,
-// which is why every package that has assembly gets a pad of its own.
-type linker struct {
-	linkCommand
-	arch, importPath string
-	config           []string       // the lines of the -importcfg file
-	padded           map[int]string // archives, by line of config
-	linked           [layouts + 1]bool
+// A Layout is one link of a binary.
+type Layout struct {
+	// ID counts a binary's distinct layouts from 1. It is 0 if there is only one.
+	ID int
+	// Offset is the number of bytes by which the code was moved in its line.
+	Offset int
+	Path   string
 }
 
-func newLinker(notes, arch, importPath string) (*linker, error) {
-	if offsets[arch] == nil {
-		return nil, nil
+// A linker links one compiled test again, with its code in other places.
+//
+// It moves code by padding functions. A padded function starts on a line, so all
+// that follows it moves by the padding, up to the next function that asks to be
+// aligned. That one would undo the move, which is why it is padded too.
+type linker struct {
+	command linkCommand
+	step    int
+	seed    uint64
+	// padded holds the functions to pad, by import path.
+	padded map[string][]function
+	links  []link // by ID, from 1
+}
+
+// A link is a layout that is linked when it is first needed.
+type link struct {
+	sync.Mutex
+	done bool
+}
+
+// prepareLayouts finds the functions to pad, and warns of those that cannot move.
+func (b *Binary) prepareLayouts(p Package, command linkCommand, image []byte) error {
+	step := steps[b.tree.vars["GOARCH"]]
+	if step == 0 {
+		return nil
 	}
-	l := &linker{arch: arch, importPath: importPath, padded: map[int]string{}}
-	data, err := os.ReadFile(notes)
+	padded, err := findPadded(command, step, image)
+	if errors.Is(err, errObjectFormat) {
+		b.warn(WarnFixedAlignment, "This abbench cannot move the code that %s builds, so %s has one layout. Use a newer abbench.",
+			b.tree.release(), b.tree.Name)
+		return nil
+	}
 	if err != nil {
-		return nil, fmt.Errorf("the go command did not link %s: %w", importPath, err)
+		return err
 	}
-	if err := json.Unmarshal(data, &l.linkCommand); err != nil {
-		return nil, err
+	b.linker = &linker{command: command, step: step, seed: b.tree.builder.config.Seed, padded: padded}
+	b.linker.links = make([]link, 1+shiftCount*b.Offsets())
+
+	if alignment := command.functionAlignment(); alignment != 0 && alignment != step {
+		b.warn(WarnFixedAlignment, "%s is linked with -funcalign=%d, so its times are not an average over the places in a %d-byte line.",
+			b.tree.Name, alignment, lineSize)
+	} else if pinned := b.linker.alignedOnPurpose(p, image); len(pinned) > 0 {
+		b.warn(WarnFixedAlignment, "PGO or assembly aligns %d function(s) of %s, such as %s, so they keep their place in a %d-byte line in every layout.",
+			len(pinned), b.tree.Name, pinned[0], lineSize)
 	}
-	config, err := os.ReadFile(l.Args[slices.Index(l.Args, "-importcfg")+1])
-	if err != nil {
-		return nil, err
-	}
-	l.config = strings.Split(string(config), "\n")
-	for i, entry := range l.config {
-		entry, isPackage := strings.CutPrefix(entry, "packagefile ")
-		if !isPackage {
-			continue
-		}
-		name, archive, _ := strings.Cut(entry, "=")
-		assembly, err := hasAssembly(archive)
+	return nil
+}
+
+// findPadded returns the aligned functions, and the two that shift the program.
+func findPadded(command linkCommand, step int, image []byte) (map[string][]function, error) {
+	shifters := []string{firstFunction, lastHarnessFunction}
+	live := functionsIn(image, shifters)
+	padded := map[string][]function{}
+	unseen := slices.Clone(shifters)
+	for importPath, path := range command.archives() {
+		archive, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		if assembly || name == lastPadded {
-			l.padded[i] = archive
+		functions, err := readFunctions(importPath, archive)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range functions {
+			if live[f.name] {
+				unseen = slices.DeleteFunc(unseen, func(name string) bool { return name == f.name })
+			}
+			if live[f.name] || f.alignment > step {
+				padded[importPath] = append(padded[importPath], f)
+			}
 		}
 	}
-	return l, nil
+	if len(unseen) > 0 {
+		return nil, errObjectFormat
+	}
+	return padded, nil
 }
 
-// Offsets returns how many binaries make up a layout.
+// alignedOnPurpose names the program's functions that PGO aligned, and the aligned
+// assembly of the package under test, whose own come first. Other assembly does not
+// count: every program has some, in the runtime.
+func (l *linker) alignedOnPurpose(p Package, image []byte) []string {
+	var own, others []string
+	for _, importPath := range slices.Sorted(maps.Keys(l.padded)) {
+		for _, f := range l.padded[importPath] {
+			switch {
+			case f.alignment <= l.step:
+			case importPath == p.ImportPath:
+				own = append(own, f.name)
+			case !f.assembly:
+				others = append(others, f.name)
+			}
+		}
+	}
+	names := slices.Concat(own, others)
+	live := functionsIn(image, names)
+	return slices.DeleteFunc(names, func(name string) bool { return !live[name] })
+}
+
+// Offsets returns at how many places in a line the binary's layouts put its code.
 func (b *Binary) Offsets() int {
 	if b.linker == nil {
 		return 1
 	}
-	return len(offsets[b.linker.arch])
+	return lineSize / b.linker.step
 }
 
-// Layout links the set of binaries for a cell's nth replicate, unless it is there.
-func (b *Binary) Layout(ctx context.Context, n int) (runner.Layout, error) {
+// Layout returns the program for a cell's nth replicate, and links it unless it
+// is there. Consecutive n go through the offsets, then on to the next shift. It is
+// safe for concurrent use.
+func (b *Binary) Layout(ctx context.Context, n int) (Layout, error) {
 	l := b.linker
 	if l == nil {
-		return runner.Layout{Offsets: []int{0}}, nil
+		return Layout{Path: b.plain}, nil
 	}
-	layout := runner.Layout{ID: 1 + n%layouts, Offsets: offsets[l.arch]}
-	if l.linked[layout.ID] {
+	n %= shiftCount * b.Offsets()
+	dir, name := filepath.Split(b.plain)
+	layout := Layout{ID: n + 1, Offset: n % b.Offsets() * l.step, Path: filepath.Join(dir, fmt.Sprintf("%02d", n+1), name)}
+
+	state := &l.links[layout.ID]
+	state.Lock()
+	defer state.Unlock()
+	if state.done {
 		return layout, nil
 	}
-	lines := 1 + shifts[layout.ID]
-	var links errgroup.Group
-	for _, offset := range layout.Offsets {
-		links.Go(func() error { return l.link(ctx, b.Path(layout.ID, offset), lines*line+offset) })
+	if err := l.link(ctx, layout, shiftsOf(l.seed, n/b.Offsets())); err != nil {
+		return Layout{}, fmt.Errorf("linking %s: %w", name, err)
 	}
-	if err := links.Wait(); err != nil {
-		return layout, fmt.Errorf("linking %s: %w", l.importPath, err)
-	}
-	l.linked[layout.ID] = true
+	state.done = true
 	return layout, nil
 }
 
-func (l *linker) link(ctx context.Context, path string, padSize int) (err error) {
-	dir := path + ".parts"
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	pads, err := l.assemblePads(ctx, dir, padSize)
-	if err != nil {
-		return err
-	}
-	config := slices.Clone(l.config)
-	for i, archive := range l.padded {
-		objects := [][]byte{pads.next()}
-		if pads.used == 1 {
-			objects = append(objects, pads.table)
-		}
-		padded := filepath.Join(dir, fmt.Sprint(i, ".a"))
-		if err := copyArchive(padded, archive, objects); err != nil {
+// shiftsOf returns how many lines go after each of the two shifting functions, to
+// move the code to other cache and predictor sets. They follow from the seed alone,
+// so code that the sides have in common has the same luck on all of them.
+func shiftsOf(seed uint64, shift int) map[string]int {
+	random := rand.New(rand.NewPCG(seed, shiftStream))
+	harness := random.Perm(linesPerPage)[shift]
+	own := random.Perm(linesPerPage)[shift]
+	// The package's own code moves by the sum of the two.
+	return map[string]int{firstFunction: harness, lastHarnessFunction: (own - harness + linesPerPage) % linesPerPage}
+}
+
+func (l *linker) link(ctx context.Context, layout Layout, shifts map[string]int) error {
+	dir := layout.Path + ".parts"
+	defer os.RemoveAll(dir) //nolint:errcheck // it goes with the workspace in any case
+	originals := l.command.archives()
+	copies := map[string]string{}
+	for importPath, functions := range l.padded {
+		archive, err := os.ReadFile(originals[importPath])
+		if err != nil {
 			return err
 		}
-		config[i] = strings.TrimSuffix(config[i], archive) + padded
+		for _, f := range functions {
+			f.pad(archive, shifts[f.name]*lineSize+layout.Offset)
+		}
+		path := filepath.Join(dir, strconv.Itoa(len(copies))+".a")
+		if err := writeFile(path, archive); err != nil {
+			return err
+		}
+		copies[importPath] = path
 	}
-	configPath := filepath.Join(dir, "importcfg")
-	if err := writeFile(configPath, []byte(strings.Join(config, "\n"))); err != nil {
-		return err
-	}
-	// The last of a repeated flag holds. Leaving out DWARF halves the time.
-	main := len(l.Args) - 1
-	args := slices.Concat(l.Args[1:main], []string{"-o", path, "-importcfg", configPath, "-w", l.Args[main]})
-	if _, err := tool(ctx, l.Dir, l.Env, l.Args[0], args...); err != nil {
-		return err
-	}
-	// Without its pads, one alignment's luck would pass for the average.
-	linked, err := os.ReadFile(path)
-	if err == nil && !bytes.Contains(linked, []byte(padName(pads.used))) {
-		return errors.New("this Go release's linker drops the padding that varies code alignment: use a newer abbench")
-	}
-	return err
+	return l.command.run(ctx, layout.Path, dir, copies)
 }

@@ -6,131 +6,142 @@ import (
 	"fmt"
 	"go/version"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/abbench/abbench/runner/internal/source"
+	"github.com/abbench/abbench/runner/internal/tool"
 )
 
-// oldestGo is the oldest release that package worker compiles under.
+// oldestGo is the oldest release that the workers compile under.
 const oldestGo = "go1.22"
 
-// A Toolchain is the go command as it behaves in one folder.
-type Toolchain struct {
-	Dir     string
-	Version string
-	// Root is GOROOT, by a path whose files an overlay may replace.
-	Root string
-
-	workspace *Workspace
-	program   string
-	flags     []string
-	env       []string
-	vars      struct{ GOVERSION, GOROOT, GOMODCACHE, GOARCH, GOEXE, GOWORK string }
+// A toolchain is the go command as it behaves for one side.
+type toolchain struct {
+	command tool.Tool
+	// vars is what `go env` prints.
+	vars map[string]string
+	// goroot is GOROOT, by a path whose files an overlay may replace.
+	goroot string
+	// flags are those of GOFLAGS, followed by the ones given.
+	flags flagList
 }
 
-// NewToolchain returns the toolchain for dir. Every build gets the flags.
-func NewToolchain(ctx context.Context, w *Workspace, dir string, flags []string, env ...string) (*Toolchain, error) {
-	t := &Toolchain{Dir: dir, workspace: w, program: "go", flags: flags, env: append(env, "GOTMPDIR="+w.dir)}
-	out, err := t.run(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE", "GOARCH", "GOEXE", "GOWORK")
+// newToolchain returns the toolchain that the go command picks in dir, and
+// downloads it if need be.
+func newToolchain(ctx context.Context, w *workspace, dir string, env, flags []string) (*toolchain, error) {
+	t := &toolchain{command: tool.Tool{Path: findGo(env), Dir: dir, Env: slices.Concat(env, []string{"GOTMPDIR=" + w.dir})}}
+	out, err := t.command.Output(ctx, "env", "-json")
 	if err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal([]byte(out), &t.vars); err != nil {
 		return nil, fmt.Errorf("reading go env: %w", err)
 	}
-	t.Version, t.Root = t.vars.GOVERSION, t.vars.GOROOT
-	if version.IsValid(t.Version) && version.Compare(t.Version, oldestGo) < 0 {
-		return nil, fmt.Errorf("the toolchain here is %s, and abbench needs %s or later", t.Version, oldestGo)
+	if release := t.release(); version.IsValid(release) && version.Compare(version.Lang(release), oldestGo) < 0 {
+		return nil, fmt.Errorf("the toolchain is %s, and abbench needs %s or later", release, oldestGo)
 	}
-	if _, downloaded := within(t.vars.GOMODCACHE, t.Root); downloaded {
-		return t, t.relocate()
+	if err := t.readFlags(flags); err != nil {
+		return nil, err
+	}
+	t.goroot = t.vars["GOROOT"]
+	if source.Within(t.vars["GOMODCACHE"], t.goroot) {
+		return t, t.relocate(w)
 	}
 	return t, nil
 }
 
-// relocate reaches a downloaded toolchain through a link, because the go command
-// refuses an overlay on any path in the module cache.
-func (t *Toolchain) relocate() error {
-	dir, err := t.workspace.Folder("goroot")
+// findGo returns the go command that a side's own GOROOT or PATH leads to.
+func findGo(env []string) string {
+	var dirs []string
+	if goroot, ok := lookUpVariable(env, "GOROOT"); ok {
+		dirs = append(dirs, filepath.Join(goroot, "bin"))
+	}
+	if path, ok := lookUpVariable(env, "PATH"); ok {
+		dirs = append(dirs, filepath.SplitList(path)...)
+	}
+	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) }) {
+		if program, err := exec.LookPath(filepath.Join(dir, "go")); err == nil {
+			return program
+		}
+	}
+	return "go"
+}
+
+// lookUpVariable returns the last value that some VAR=value words give to a name.
+func lookUpVariable(env []string, name string) (string, bool) {
+	for _, word := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(word, name+"="); ok {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// release returns the Go version without the experiments that may follow it.
+func (t *toolchain) release() string {
+	release, _, _ := strings.Cut(t.vars["GOVERSION"], " ")
+	return release
+}
+
+// readFlags joins GOFLAGS to the given flags. Some of its flags would garble what
+// the go command prints, and others name files that must be found from any folder.
+// So the flags that are known leave GOFLAGS, and go on the command line if at all.
+func (t *toolchain) readFlags(given []string) error {
+	ambient, err := parseFlags(splitQuoted(t.vars["GOFLAGS"]))
+	if err != nil {
+		return fmt.Errorf("GOFLAGS: %w", err)
+	}
+	own, err := parseFlags(given)
 	if err != nil {
 		return err
 	}
-	t.Root = filepath.Join(dir, "go")
-	t.program = filepath.Join(t.Root, "bin", "go")
-	t.env = append(t.env, "GOROOT="+t.Root, "GOTOOLCHAIN=local")
-	return os.Symlink(t.vars.GOROOT, t.Root)
-}
-
-// within returns path relative to root, and whether it lies there.
-func within(root, path string) (string, bool) {
-	rel, err := filepath.Rel(root, path)
-	return rel, err == nil && filepath.IsLocal(rel)
-}
-
-func (t *Toolchain) run(ctx context.Context, args ...string) (string, error) {
-	return tool(ctx, t.Dir, t.env, t.program, args...)
-}
-
-// A Package is a Go package as `go list` describes it.
-type Package struct {
-	ImportPath, Name, Dir, ForTest   string
-	DepOnly                          bool
-	Deps                             []string
-	GoFiles, CgoFiles                []string
-	TestGoFiles, XTestGoFiles        []string
-	CFiles, CXXFiles, HFiles, SFiles []string
-	SysoFiles, EmbedFiles            []string
-	TestEmbedFiles, XTestEmbedFiles  []string
-	Error                            *struct{ Err string }
-}
-
-const packageFields = "ImportPath,Name,Dir,ForTest,DepOnly,Deps,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
-	"CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Error"
-
-// TestFiles returns the names of the package's test files.
-func (p Package) TestFiles() []string { return slices.Concat(p.TestGoFiles, p.XTestGoFiles) }
-
-func (p Package) inputs() []string {
-	return slices.Concat(p.GoFiles, p.CgoFiles, p.TestFiles(), p.CFiles, p.CXXFiles, p.HFiles, p.SFiles,
-		p.SysoFiles, p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles)
-}
-
-// A Listing is the packages that some patterns name, and all that their tests need.
-type Listing struct {
-	Named []Package
-	All   map[string]Package // by import path
-	// Missing explains the first pattern that names no package.
-	Missing error
-}
-
-// List resolves package patterns. A package that does not compile is listed
-// all the same, so that the compiler can explain.
-func (t *Toolchain) List(ctx context.Context, patterns []string) (Listing, error) {
-	for _, pattern := range patterns {
-		if info, err := os.Stat(pattern); err == nil && !info.IsDir() && filepath.Ext(pattern) == ".go" {
-			return Listing{}, fmt.Errorf("%s is a file: name the folder of its package", pattern)
+	// The rest may be for other subcommands, which only GOFLAGS tolerates.
+	var rest flagList
+	for _, f := range ambient {
+		if _, known := goFlags[f.name]; known {
+			t.flags = append(t.flags, f)
+		} else {
+			rest = append(rest, f)
 		}
 	}
-	args := slices.Concat([]string{"list", "-e", "-deps", "-test", "-json=" + packageFields}, t.flags, []string{"--"}, patterns)
-	out, err := t.run(ctx, args...)
+	t.flags = append(t.flags, own...)
+	// An empty GOFLAGS would bring back the one from `go env -w`, hence the space.
+	t.command.Env = append(t.command.Env, "GOFLAGS="+joinQuoted(rest.words())+" ")
+	return nil
+}
+
+// anchorFlags makes the files that flags name absolute, so that they are the same
+// files for every revision. dir is the user's working directory.
+func (t *toolchain) anchorFlags(dir string) {
+	if profile, ok := t.flags.lookUp("pgo"); ok && !slices.Contains([]string{"", "auto", "off"}, profile) {
+		t.flags = t.flags.with("pgo", absolute(dir, profile))
+	}
+	wrapper, _ := t.flags.lookUp("toolexec")
+	if words := splitQuoted(wrapper); len(words) > 0 && filepath.Base(words[0]) != words[0] {
+		words[0] = absolute(dir, words[0])
+		t.flags = t.flags.with("toolexec", joinQuoted(words))
+	}
+}
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// relocate reaches a downloaded toolchain through a link, because the go command
+// refuses an overlay on any path in the module cache.
+func (t *toolchain) relocate(w *workspace) error {
+	dir, err := w.folder("goroot")
 	if err != nil {
-		return Listing{}, err
+		return err
 	}
-	l := Listing{All: map[string]Package{}}
-	for d := json.NewDecoder(strings.NewReader(out)); d.More(); {
-		var p Package
-		if err := d.Decode(&p); err != nil {
-			return Listing{}, fmt.Errorf("reading go list: %w", err)
-		}
-		l.All[p.ImportPath] = p
-		switch generated := p.Name == "main" && strings.HasSuffix(p.ImportPath, ".test"); {
-		case p.DepOnly || p.ForTest != "" || generated:
-		case p.Error == nil || len(p.inputs()) > 0:
-			l.Named = append(l.Named, p)
-		case l.Missing == nil:
-			l.Missing = &ToolError{p.Error.Err}
-		}
-	}
-	slices.SortFunc(l.Named, func(a, b Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
-	return l, nil
+	t.goroot = filepath.Join(dir, "go")
+	t.command.Path = filepath.Join(t.goroot, "bin", "go")
+	t.command.Env = append(t.command.Env, "GOROOT="+t.goroot, "GOTOOLCHAIN=local")
+	return os.Symlink(t.vars["GOROOT"], t.goroot)
 }

@@ -2,211 +2,152 @@ package compile
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/runner/internal/source"
 )
 
-// A Tree is one revision's files, ready to build.
+// A Tree is one side, ready to build. Sides with the same revision share its files.
 type Tree struct {
-	*Toolchain
+	Side
 	Listing
-	root string
-	// Borrowed names the source files that git ignores, which come from the
-	// working tree whatever the revision.
-	Borrowed []string
+	// TestFlags are the test flags in the side's GOFLAGS and among its own flags, as
+	// a test binary takes them.
+	TestFlags []string
+
+	*toolchain
+	builder *Builder
+	files   *source.Tree
+	// overlay is the user's.
+	overlay Overlay
+	// binaries are those built so far.
+	binaries []*Binary
 }
 
-// Trees readies both revisions, and lists the packages that patterns name in each.
-func (r *Repository) Trees(ctx context.Context, w *Workspace, revs *results.Revisions, flags, patterns []string) (base, head *Tree, err error) {
-	head = &Tree{root: r.root}
-	if head.Toolchain, err = NewToolchain(ctx, w, filepath.Join(r.root, r.here), flags); err != nil {
-		return nil, nil, err
+// newTree readies a side's toolchain among some files, and lists its packages there.
+func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*Tree, error) {
+	dir := files.Path(b.config.Dir)
+	if err := os.MkdirAll(dir, 0o777); err != nil { // the revision may be older than the folder
+		return nil, err
 	}
-	// The working tree need not be in order unless it is being measured.
-	if head.Listing, err = head.List(ctx, patterns); err != nil && revs.Head.WorkingTree {
-		return nil, nil, err
+	env := slices.Clone(side.Env)
+	if work := side.variable("GOWORK"); filepath.IsAbs(work) {
+		env = append(env, "GOWORK="+files.Path(b.resolve(work)))
 	}
-	e := exporter{r, head, patterns}
-	if base, err = e.export(ctx, revs.Base); err != nil {
-		return nil, nil, err
-	}
-	if !revs.Head.WorkingTree {
-		if head, err = e.export(ctx, revs.Head); err != nil {
-			return nil, nil, err
-		}
-	}
-	return base, head, base.takeTestData(head)
-}
-
-// Key identifies a package across revisions, even if its module is renamed.
-func (t *Tree) Key(p Package) string {
-	if rel, ok := within(t.root, p.Dir); ok {
-		return "./" + rel
-	}
-	return p.ImportPath
-}
-
-type exporter struct {
-	*Repository
-	working  *Tree
-	patterns []string
-}
-
-func (e exporter) export(ctx context.Context, rev results.Revision) (*Tree, error) {
-	t, err := e.write(ctx, rev.Commit)
-	if err != nil {
-		return nil, fmt.Errorf("revision %s: %w", rev.Name, err)
-	}
-	for _, p := range t.All {
-		// An absolute path would make both sides the same code.
-		dir, _ := filepath.EvalSymlinks(p.Dir)
-		if _, shared := within(e.root, dir); shared && !e.isTooling(dir) {
-			return nil, fmt.Errorf("revision %s would take %s from the working tree: make the path to it relative in go.mod or go.work", rev.Name, p.ImportPath)
-		}
-	}
-	return t, nil
-}
-
-// isTooling reports a folder that is no part of any revision, even if it is kept
-// in the repository's folder, as CI caches are.
-func (e exporter) isTooling(dir string) bool {
-	return slices.ContainsFunc([]string{e.working.vars.GOMODCACHE, e.working.vars.GOROOT, e.working.workspace.dir}, func(root string) bool {
-		_, inside := within(root, dir)
-		return inside
-	})
-}
-
-func (e exporter) write(ctx context.Context, commit string) (*Tree, error) {
-	w := e.working.workspace
-	top, err := w.Folder("tree")
+	chain, err := newToolchain(ctx, b.workspace, dir, env, slices.Concat(b.config.Flags, side.Flags))
 	if err != nil {
 		return nil, err
 	}
-	mirrored := func(path string) string { return filepath.Join(top, path[len(filepath.VolumeName(path)):]) }
-	t := &Tree{root: mirrored(e.root)}
-	if err := os.MkdirAll(filepath.Join(t.root, e.here), 0o777); err != nil {
-		return nil, err
-	}
-	if err := checkOut(ctx, w, e.root, commit, t.root); err != nil {
-		return nil, err
-	}
-	// The repository's neighbours are where a relative replace or a go.work expects them.
-	for dir := e.root; dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
-		neighbours, _ := os.ReadDir(dir) // go says so if it needs one that is missing
-		for _, n := range neighbours {
-			_ = os.Symlink(filepath.Join(dir, n.Name()), filepath.Join(mirrored(dir), n.Name()))
+	chain.anchorFlags(b.config.Dir)
+	t := &Tree{Side: side, toolchain: chain, builder: b, files: files}
+	t.TestFlags = TestFlags(chain.flags.only(forWorkers).words())
+	if path, _ := chain.flags.lookUp("overlay"); path != "" {
+		t.overlay, err = readOverlay(path, b.config.Dir, t.place)
+		if err != nil {
+			return nil, fmt.Errorf("reading -overlay: %w", err)
 		}
 	}
-	if err := e.lendIgnored(ctx, t); err != nil {
-		return nil, err
-	}
-	var env []string
-	if work := os.Getenv("GOWORK"); filepath.IsAbs(work) {
-		env = append(env, "GOWORK="+mirrored(work))
-	}
-	if t.Toolchain, err = NewToolchain(ctx, w, filepath.Join(t.root, e.here), e.working.flags, env...); err != nil {
-		return nil, err
-	}
-	patterns := slices.Clone(e.patterns)
-	for i, p := range patterns {
-		if filepath.IsAbs(p) {
-			patterns[i] = mirrored(p)
+	patterns := slices.Clone(b.config.Patterns)
+	for i, pattern := range patterns {
+		if filepath.IsAbs(pattern) {
+			patterns[i] = t.place(pattern)
 		}
 	}
-	t.Listing, err = t.List(ctx, patterns)
+	t.Listing, err = t.list(ctx, patterns)
 	return t, err
 }
 
-// lendIgnored gives a revision the files that git ignores, such as generated
-// code, downloaded data and go.work. What the build reads is copied, since an
-// embedded file cannot be a link, and the rest is linked.
-func (e exporter) lendIgnored(ctx context.Context, t *Tree) error {
-	ignored, err := gitList(ctx, e.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	if err != nil {
-		return err
+// place returns the path by which the side's build knows one of the user's files.
+func (t *Tree) place(path string) string {
+	if goroot := t.vars["GOROOT"]; source.Within(goroot, path) {
+		return t.goroot + path[len(goroot):]
 	}
-	var inputs []string
-	for _, p := range e.working.All {
-		if dir, ok := within(e.root, p.Dir); ok && !e.isTooling(p.Dir) {
-			for _, name := range p.inputs() {
-				inputs = append(inputs, filepath.ToSlash(filepath.Join(dir, name)))
-			}
-		}
+	if source.Within(t.vars["GOMODCACHE"], path) {
+		return path
 	}
-	slices.Sort(inputs)
-	inputs = slices.Compact(inputs)
-	for _, entry := range ignored {
-		from, to := filepath.Join(e.root, entry), filepath.Join(t.root, entry)
-		name := filepath.Base(entry)
-		// An ignored vendor folder holds the working tree's versions, not the revision's.
-		if _, err := os.Lstat(to); err == nil || name == "vendor" || name == results.Home {
-			continue
-		}
-		copied := slices.DeleteFunc(slices.Clone(inputs), func(input string) bool {
-			return input != entry && (!strings.HasSuffix(entry, "/") || !strings.HasPrefix(input, entry))
-		})
-		t.Borrowed = append(t.Borrowed, copied...)
-		if name == "go.work" || name == "go.work.sum" {
-			copied = append(copied, entry)
-		}
-		for _, file := range copied {
-			if err := copyFile(filepath.Join(t.root, file), filepath.Join(e.root, file)); err != nil {
-				return err
-			}
-		}
-		if len(copied) == 0 && filepath.Ext(name) != ".go" {
-			_ = os.Symlink(from, to) // the revision may lack the folder, and then has no use for it
-		}
-	}
-	return nil
+	return t.files.Path(t.builder.resolve(path))
 }
 
-// takeTestData gives a tree the head's testdata folders, to go with the head's
-// benchmarks. Its own files stay where the head has none of that name.
-func (t *Tree) takeTestData(head *Tree) error {
-	const marker = string(filepath.Separator) + "testdata" + string(filepath.Separator)
-	built := map[string]bool{}
-	for _, p := range t.All {
-		built[p.Dir] = true
+// buildFlags returns the flags for a build that sees an overlay.
+func (t *Tree) buildFlags(overlay Overlay) ([]string, error) {
+	flags := t.flags.only(forBuild)
+	if len(overlay) == 0 {
+		return flags.with("overlay", "").words(), nil
 	}
-	return filepath.WalkDir(head.root, func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() && (d.Name() == ".git" || path == t.workspace.dir) {
-			return fs.SkipDir // what cannot be read is of no use to the head either
-		}
-		rel := path[len(head.root):]
-		to := t.root + rel
-		if !d.Type().IsRegular() || !strings.Contains(rel, marker) || built[filepath.Dir(to)] || t.throughLink(to) {
-			return nil
-		}
-		if err := os.Remove(to); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return copyFile(to, path)
+	dir, err := t.builder.workspace.folder("overlay")
+	if err != nil {
+		return nil, err
+	}
+	index, err := overlay.write(dir)
+	return flags.with("overlay", index).words(), err
+}
+
+// toolFolders are no part of any revision, even if they are kept in the
+// repository's folder, as CI caches are.
+func (t *Tree) toolFolders() []string {
+	return []string{t.vars["GOMODCACHE"], t.vars["GOCACHE"], t.vars["GOROOT"], t.builder.workspace.dir}
+}
+
+// owns reports whether a path is among the files of the side's revision.
+func (t *Tree) owns(path string) bool {
+	return source.Within(t.files.Root, path) && !slices.ContainsFunc(t.toolFolders(), func(dir string) bool {
+		return source.Within(dir, path) && !source.Within(dir, t.files.Root)
 	})
 }
 
-// throughLink reports a path that a link leads out of the tree, perhaps into the user's.
-func (t *Tree) throughLink(path string) bool {
-	for ; len(path) > len(t.root); path = filepath.Dir(path) {
-		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			return true
+// paths returns the revision's own files among those that names picks from each package.
+func (t *Tree) paths(names func(Package) []string) []string {
+	var paths []string
+	for _, p := range t.All {
+		if !t.owns(p.Dir) {
+			continue
+		}
+		for _, name := range names(p) {
+			path := absolute(p.Dir, name)
+			if _, replaced := t.overlay[path]; !replaced {
+				paths = append(paths, path)
+			}
 		}
 	}
-	return false
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
-func copyFile(to, from string) error {
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
+// FileName returns a name for a path that is the same on every side, and whether
+// the path is among the files of the side's revision.
+func (t *Tree) FileName(path string) (name string, own bool) {
+	if t.owns(path) {
+		return t.files.Name(path)
 	}
-	return writeFile(to, content)
+	if rest, ok := strings.CutPrefix(path, t.goroot+string(filepath.Separator)); ok {
+		return "$GOROOT/" + filepath.ToSlash(rest), false
+	}
+	return path, false
 }
+
+// Key identifies a package on every side, even if its module is renamed.
+func (t *Tree) Key(p Package) string {
+	name, own := t.FileName(p.Dir)
+	if !own || slices.Contains(strings.Split(name, "/"), "vendor") {
+		return p.ImportPath
+	}
+	return "./" + name
+}
+
+// Find returns the package with a key, if the patterns name it on this side.
+func (t *Tree) Find(key string) (Package, bool) {
+	for _, p := range t.Named {
+		if t.Key(p) == key {
+			return p, true
+		}
+	}
+	return Package{}, false
+}
+
+// CanOverlay reports whether a build may replace the package's files. The go
+// command does not allow that in the module cache.
+func (t *Tree) CanOverlay(p Package) bool { return !source.Within(t.vars["GOMODCACHE"], p.Dir) }

@@ -1,5 +1,3 @@
-// Package build compiles workers: test binaries, their link layouts, and the git
-// revisions that they come from. It writes only to a temporary [Workspace].
 package compile
 
 import (
@@ -10,77 +8,78 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/abbench/abbench/internal/lock"
+	"github.com/gofrs/flock"
+
+	"github.com/abbench/abbench/runner/internal/source"
 )
 
 const (
+	// workspacePrefix starts the name of every workspace.
 	workspacePrefix = "abbench-build-"
-	lockName        = "in-use"
+	// lockName is the file that a live run keeps locked.
+	lockName = "in-use"
+	// lockDelay is the longest that a run may take to lock a workspace it has made.
+	lockDelay = time.Minute
 )
 
-// A Workspace is a temporary folder that ends with the run or, if the run is
+// A workspace is a temporary folder that ends with the run or, if the run is
 // killed, with the next one.
-type Workspace struct {
+type workspace struct {
 	dir  string
-	lock *lock.Lock
+	lock *flock.Flock
 }
 
-// NewWorkspace makes a workspace.
-func NewWorkspace() (*Workspace, error) {
-	dir, err := os.MkdirTemp("", workspacePrefix)
+func newWorkspace() (*workspace, error) {
+	temp, err := source.RealPath(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{}
-	// The go command reports paths with their links resolved.
-	if w.dir, err = realPath(dir); err == nil {
-		w.lock, err = lock.Try(filepath.Join(dir, lockName))
-	}
+	dir, err := os.MkdirTemp(temp, workspacePrefix)
 	if err != nil {
+		return nil, err
+	}
+	w := workspaceAt(dir)
+	if err := w.lock.Lock(); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
 	return w, nil
 }
 
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
+func workspaceAt(dir string) *workspace {
+	return &workspace{dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
 }
 
-// Folder makes a new folder in the workspace.
-func (w *Workspace) Folder(purpose string) (string, error) { return os.MkdirTemp(w.dir, purpose) }
+// folder makes a new folder in the workspace.
+func (w *workspace) folder(purpose string) (string, error) { return os.MkdirTemp(w.dir, purpose) }
 
-// Folders matches the path of any folder that [Workspace.Folder] made. In a
-// revision's folder, what follows is the path of the user's own copy.
-func (w *Workspace) Folders() *regexp.Regexp {
+// folders matches the path of any folder that folder made.
+func (w *workspace) folders() *regexp.Regexp {
 	return regexp.MustCompile(regexp.QuoteMeta(w.dir) + `[/\\]\w+`)
 }
 
-// Close removes the workspace. What cannot be removed now goes with [Sweep].
-func (w *Workspace) Close() {
+// remove deletes the workspace. What cannot be deleted now goes with [Sweep].
+func (w *workspace) remove() {
+	_ = w.lock.Close() // Windows cannot delete an open file
 	_ = os.RemoveAll(w.dir)
-	w.lock.Release()
-	_ = os.Remove(w.dir) // Windows kept it while the lock was open
 }
 
 // Sweep removes the workspaces of runs that were killed.
 func Sweep() {
-	entries, _ := fs.Glob(os.DirFS(os.TempDir()), workspacePrefix+"*")
-	for _, name := range entries {
+	names, _ := fs.Glob(os.DirFS(os.TempDir()), workspacePrefix+"*") // the pattern is valid
+	for _, name := range names {
 		dir := filepath.Join(os.TempDir(), name)
 		info, err := os.Lstat(dir)
 		if err != nil || !info.IsDir() {
 			continue
 		}
-		path := filepath.Join(dir, lockName)
-		if _, err := os.Stat(path); err != nil && time.Since(info.ModTime()) < time.Minute {
-			continue // its run is about to lock it
+		// A new workspace that holds no more than its lock file may not be locked yet.
+		entries, _ := os.ReadDir(dir)
+		if len(entries) <= 1 && time.Since(info.ModTime()) < lockDelay {
+			continue
 		}
-		if held, err := lock.Try(path); err == nil {
-			(&Workspace{dir, held}).Close()
+		w := workspaceAt(dir)
+		if locked, _ := w.lock.TryLock(); locked {
+			w.remove()
 		}
 	}
 }

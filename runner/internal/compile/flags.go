@@ -1,0 +1,220 @@
+package compile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A flagUse says what becomes of one of `go test`'s flags in GOFLAGS or among a
+// side's flags.
+type flagUse int
+
+const (
+	// forBuild flags go to the go command. That is the rule for any flag not listed.
+	forBuild flagUse = iota
+	// forWorkers flags change what a benchmark does, and go to the test binary.
+	forWorkers
+	// overruled flags say which benchmarks run and how. abbench has its own flag for each.
+	overruled
+	// dropped flags concern only tests, or what `go test` prints and writes.
+	dropped
+)
+
+// A goFlag describes a flag of `go test`.
+type goFlag struct {
+	use      flagUse
+	hasValue bool
+	// inBinary reports that a test binary has it too, as -test.NAME.
+	inBinary bool
+}
+
+// goFlags follows `go help build` and `go help testflag`.
+var goFlags = map[string]goFlag{
+	"asmflags":      {hasValue: true},
+	"buildmode":     {hasValue: true},
+	"compiler":      {hasValue: true},
+	"covermode":     {hasValue: true},
+	"coverpkg":      {hasValue: true},
+	"gccgoflags":    {hasValue: true},
+	"gcflags":       {hasValue: true},
+	"installsuffix": {hasValue: true},
+	"ldflags":       {hasValue: true},
+	"mod":           {hasValue: true},
+	"modfile":       {hasValue: true},
+	"overlay":       {hasValue: true},
+	"p":             {hasValue: true},
+	"pgo":           {hasValue: true},
+	"pkgdir":        {hasValue: true},
+	"tags":          {hasValue: true},
+	"toolexec":      {hasValue: true},
+
+	"blockprofilerate":     {use: forWorkers, inBinary: true, hasValue: true},
+	"fullpath":             {use: forWorkers, inBinary: true},
+	"memprofilerate":       {use: forWorkers, inBinary: true, hasValue: true},
+	"mutexprofilefraction": {use: forWorkers, inBinary: true, hasValue: true},
+	"parallel":             {use: forWorkers, inBinary: true, hasValue: true},
+	"short":                {use: forWorkers, inBinary: true},
+	"skip":                 {use: forWorkers, inBinary: true, hasValue: true},
+
+	"bench":     {use: overruled, inBinary: true, hasValue: true},
+	"benchtime": {use: overruled, inBinary: true, hasValue: true},
+	"cpu":       {use: overruled, inBinary: true, hasValue: true},
+
+	"artifacts":        {use: dropped, inBinary: true},
+	"benchmem":         {use: dropped, inBinary: true},
+	"blockprofile":     {use: dropped, inBinary: true, hasValue: true},
+	"count":            {use: dropped, inBinary: true, hasValue: true},
+	"coverprofile":     {use: dropped, inBinary: true, hasValue: true},
+	"cpuprofile":       {use: dropped, inBinary: true, hasValue: true},
+	"failfast":         {use: dropped, inBinary: true},
+	"fuzz":             {use: dropped, inBinary: true, hasValue: true},
+	"fuzzminimizetime": {use: dropped, inBinary: true, hasValue: true},
+	"fuzztime":         {use: dropped, inBinary: true, hasValue: true},
+	"list":             {use: dropped, inBinary: true, hasValue: true},
+	"memprofile":       {use: dropped, inBinary: true, hasValue: true},
+	"mutexprofile":     {use: dropped, inBinary: true, hasValue: true},
+	"outputdir":        {use: dropped, inBinary: true, hasValue: true},
+	"run":              {use: dropped, inBinary: true, hasValue: true},
+	"shuffle":          {use: dropped, inBinary: true, hasValue: true},
+	"timeout":          {use: dropped, inBinary: true, hasValue: true},
+	"trace":            {use: dropped, inBinary: true, hasValue: true},
+	"v":                {use: dropped, inBinary: true},
+
+	"c":    {use: dropped},
+	"exec": {use: dropped, hasValue: true},
+	"json": {use: dropped},
+	"n":    {use: dropped},
+	"o":    {use: dropped, hasValue: true},
+	"vet":  {use: dropped, hasValue: true},
+	"work": {use: dropped},
+	"x":    {use: dropped},
+}
+
+// A flag is one flag with its value, however it was spelled.
+type flag struct {
+	name string
+	// suffix is "=" and the value, or empty.
+	suffix string
+}
+
+func (f flag) String() string { return "-" + f.name + f.suffix }
+
+func (f flag) value() string { return strings.TrimPrefix(f.suffix, "=") }
+
+// nextFlag reads the flag that words start with, and returns the words after it.
+func nextFlag(words []string) (f flag, rest []string, ok bool) {
+	body := strings.TrimPrefix(strings.TrimPrefix(words[0], "-"), "-")
+	if body == words[0] || body == "" {
+		return flag{}, words, false
+	}
+	name, _, _ := strings.Cut(body, "=")
+	f = flag{name: name, suffix: body[len(name):]}
+	if short := strings.TrimPrefix(name, "test."); goFlags[short].inBinary {
+		f.name = short
+	}
+	rest = words[1:]
+	if goFlags[f.name].hasValue && f.suffix == "" && len(rest) > 0 {
+		f.suffix = "=" + rest[0]
+		rest = rest[1:]
+	}
+	return f, rest, true
+}
+
+// TestFlags turns flags as `go test` takes them into flags as its binary does:
+// -short becomes -test.short. A package's own flags stay as they are, and so does
+// all that follows -args or "--".
+func TestFlags(words []string) []string {
+	var args []string
+	for len(words) > 0 {
+		f, rest, ok := nextFlag(words)
+		switch {
+		case words[0] == "--":
+			return append(args, words...)
+		case f.name == "args":
+			return append(args, rest...)
+		case ok && goFlags[f.name].inBinary:
+			args = append(args, "-test."+f.name+f.suffix)
+			words = rest
+		default:
+			args = append(args, words[0])
+			words = words[1:]
+		}
+	}
+	return args
+}
+
+// A flagList holds flags in the order given. The last of a repeated flag holds.
+type flagList []flag
+
+func parseFlags(words []string) (flagList, error) {
+	var flags flagList
+	for len(words) > 0 {
+		f, rest, ok := nextFlag(words)
+		if !ok {
+			return nil, fmt.Errorf("%q is not a build flag", words[0])
+		}
+		if goFlags[f.name].hasValue && f.suffix == "" {
+			return nil, fmt.Errorf("the flag %s needs a value", f)
+		}
+		flags = append(flags, f)
+		words = rest
+	}
+	return flags, nil
+}
+
+// lookUp returns a flag's value, and whether the flag is there.
+func (l flagList) lookUp(name string) (string, bool) {
+	for _, f := range slices.Backward(l) {
+		if f.name == name {
+			return f.value(), true
+		}
+	}
+	return "", false
+}
+
+// with returns the list with a value in place of any that the flag has.
+func (l flagList) with(name, value string) flagList {
+	others := slices.DeleteFunc(slices.Clone(l), func(f flag) bool { return f.name == name })
+	return append(others, flag{name: name, suffix: "=" + value})
+}
+
+// only returns the flags that have one use.
+func (l flagList) only(use flagUse) flagList {
+	return slices.DeleteFunc(slices.Clone(l), func(f flag) bool { return goFlags[f.name].use != use })
+}
+
+func (l flagList) words() []string {
+	var words []string
+	for _, f := range l {
+		words = append(words, f.String())
+	}
+	return words
+}
+
+// quotedWord is a word by the go command's rule for GOFLAGS and -toolexec: quotes
+// count only around a whole word, and there are no escapes.
+var quotedWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+
+func splitQuoted(text string) []string {
+	var words []string
+	for _, m := range quotedWord.FindAllStringSubmatch(text, -1) {
+		words = append(words, m[1]+m[2]+m[3])
+	}
+	return words
+}
+
+func joinQuoted(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		switch {
+		case word != "" && !strings.ContainsAny(word, " \t\r\n"):
+		case strings.Contains(word, `"`):
+			quoted[i] = "'" + word + "'"
+		default:
+			quoted[i] = `"` + word + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
+}
