@@ -7,6 +7,7 @@ import (
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner/internal/compile"
+	"github.com/abbench/abbench/runner/internal/process"
 	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/runner/internal/worker/probe"
 	"github.com/abbench/abbench/shapes"
@@ -73,6 +74,11 @@ type Experiment struct {
 	Binary *compile.Binary `json:"-"`
 	// Args make the binary reach the experiment.
 	Args []string `json:"-"`
+}
+
+// Command starts the experiment's program from one of its layouts.
+func (e *Experiment) Command(path string) process.Command {
+	return process.Command{Path: path, Args: e.Args, Dir: e.Binary.Dir, Env: e.Binary.Env}
 }
 
 // A VariantRun is one variant of an experiment on one shape of input.

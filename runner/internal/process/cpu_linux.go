@@ -1,23 +1,30 @@
 package process
 
 import (
-	"cmp"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"strconv"
-	"strings"
 	"syscall"
+	"time"
 	"unsafe"
 
+	"github.com/prometheus/procfs"
+	"github.com/prometheus/procfs/sysfs"
 	"golang.org/x/sys/unix"
+
+	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
 func childAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// workerAttributes gives a worker a session of its own. The kernel may share the
+// CPUs out by session, and only then can the worker's share be raised.
+func workerAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
 func affinity() []int {
@@ -25,96 +32,128 @@ func affinity() []int {
 	if unix.SchedGetaffinity(0, &set) != nil {
 		return nil
 	}
-	var cpus []int
-	for cpu := range int(unsafe.Sizeof(set)) * 8 {
-		if set.IsSet(cpu) {
-			cpus = append(cpus, cpu)
-		}
-	}
-	return cpus
-}
-
-func setOf(cpus []int) *unix.CPUSet {
-	var set unix.CPUSet
-	for _, cpu := range cpus {
-		set.Set(cpu)
-	}
-	return &set
-}
-
-// readLine returns the text of a file under /proc or /sys, or "" where this
-// kernel has none.
-func readLine(path string) string {
-	text, _ := os.ReadFile(path)
-	return strings.TrimSpace(string(text))
-}
-
-func cpuFile(cpu int, name string) string {
-	return readLine(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/%s", cpu, name))
-}
-
-// divide picks a CPU for timing: one of the fastest kind, by lot so that two
-// runs seldom meet, and not CPU 0, which takes most interrupts. The others are
-// for the coordinator, less any that share a core with the chosen one.
-func divide(cpus []int) (timing int, others []int) {
-	speed := map[int]int{}
-	for _, cpu := range cpus {
-		kHz, _ := strconv.Atoi(cpuFile(cpu, "cpufreq/cpuinfo_max_freq"))
-		speed[cpu] = kHz
-	}
-	ranked := slices.Clone(cpus)
-	rand.Shuffle(len(ranked), func(i, j int) { ranked[i], ranked[j] = ranked[j], ranked[i] })
-	timing = slices.MaxFunc(ranked, func(a, b int) int {
-		return cmp.Or(cmp.Compare(speed[a], speed[b]), cmp.Compare(min(a, 1), min(b, 1)))
-	})
-
-	const siblings = "topology/thread_siblings_list"
-	core := cpuFile(timing, siblings)
-	others = slices.DeleteFunc(ranked, func(cpu int) bool { return cpu == timing })
-	apart := slices.DeleteFunc(slices.Clone(others), func(cpu int) bool { return cpuFile(cpu, siblings) == core })
-	if len(apart) > 0 {
-		return timing, apart
-	}
-	return timing, others
-}
-
-// threadsOf lists a process's threads in the order of their creation.
-func threadsOf(pid int) (ids []int) {
-	dir, err := os.Open(fmt.Sprintf("/proc/%d/task", pid))
-	if err != nil {
-		return nil
-	}
-	defer closeAll(dir)
-	names, _ := dir.Readdirnames(0) // the process may have ended
-	for _, name := range names {
-		if id, err := strconv.Atoi(name); err == nil {
+	var ids []int
+	for id := range int(unsafe.Sizeof(set)) * 8 {
+		if set.IsSet(id) {
 			ids = append(ids, id)
 		}
 	}
 	return ids
 }
 
-// confine moves threads to cpus, if there are any. New threads inherit that.
-func confine(cpus []int, threads ...int) {
-	for _, id := range threads {
-		if len(cpus) > 0 {
-			_ = unix.SchedSetaffinity(id, setOf(cpus)) // the thread may have ended
+func setOf(ids []int) *unix.CPUSet {
+	var set unix.CPUSet
+	for _, id := range ids {
+		set.Set(id)
+	}
+	return &set
+}
+
+// describeCPUs takes each CPU for a core of its own where the kernel does not say.
+func describeCPUs(ids []int) []cpu {
+	cores := map[string]string{}
+	speeds := map[string]float64{}
+	if sys, err := sysfs.NewDefaultFS(); err == nil {
+		all, _ := sys.CPUs()
+		for _, c := range all {
+			if topology, err := c.Topology(); err == nil {
+				cores[c.Number()] = topology.ThreadSiblingsList
+			}
 		}
+		frequencies, _ := sys.SystemCpufreq() // virtual machines have none
+		for _, f := range frequencies {
+			if f.CpuinfoMaximumFrequency != nil {
+				speeds[f.Name] = float64(*f.CpuinfoMaximumFrequency)
+			}
+		}
+	}
+	cpus := make([]cpu, len(ids))
+	for i, id := range ids {
+		name := strconv.Itoa(id)
+		cpus[i] = cpu{id: id, core: name, topSpeed: speeds[name]}
+		if cores[name] != "" {
+			cpus[i].core = cores[name]
+		}
+	}
+	return cpus
+}
+
+func threadsOf(pid int) []int { return probe.Threads(pid) }
+
+// confine moves threads to some CPUs, if there are any. New threads inherit that.
+func confine(ids, threads []int) {
+	if len(ids) == 0 {
+		return
+	}
+	for _, thread := range threads {
+		_ = unix.SchedSetaffinity(thread, setOf(ids)) // the thread may have ended
 	}
 }
 
-// startOn starts cmd on cpus. A child inherits the affinity of the thread that
-// forks it, so it is in place before the child's runtime counts its CPUs.
-func startOn(cmd *exec.Cmd, cpus []int) error {
-	if len(cpus) == 0 {
+// startOnAllCPUs works because a child inherits the affinity of the thread that forks it.
+func startOnAllCPUs(cmd *exec.Cmd) error {
+	if len(allowedCPUs) == 0 {
 		return cmd.Start()
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	own := affinity()
-	if err := unix.SchedSetaffinity(0, setOf(cpus)); err != nil {
-		return fmt.Errorf("pinning to CPUs %v: %w", cpus, err)
+	if err := unix.SchedSetaffinity(0, setOf(allowedCPUs)); err != nil {
+		return fmt.Errorf("using CPUs %v: %w", allowedCPUs, err)
 	}
-	defer unix.SchedSetaffinity(0, setOf(own)) //nolint:errcheck // the thread had these CPUs a moment ago
+	defer confine(own, []int{0})
 	return cmd.Start()
+}
+
+// setNice sets the priority of a process within its session, and of that session.
+// Only a privileged user may raise either, and nothing depends on that.
+func setNice(pid, nice int) {
+	for _, thread := range threadsOf(pid) {
+		_ = unix.Setpriority(unix.PRIO_PROCESS, thread, nice)
+	}
+	_ = os.WriteFile(fmt.Sprintf("/proc/%d/autogroup", pid), []byte(strconv.Itoa(nice)), 0)
+}
+
+// ownNice returns this process's nice value.
+func ownNice() int {
+	const offset = 20 // the system call returns 20 less the value
+	priority, err := unix.Getpriority(unix.PRIO_PROCESS, 0)
+	if err != nil {
+		return 0
+	}
+	return offset - priority
+}
+
+// machineBusyTime returns the time that all programs have used on the allowed CPUs.
+func machineBusyTime() time.Duration {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return 0
+	}
+	stat, _ := proc.Stat() // it is empty if it cannot be read
+	var seconds float64
+	for _, id := range allowedCPUs {
+		c := stat.CPU[int64(id)]
+		seconds += c.User + c.Nice + c.System
+	}
+	return time.Duration(seconds * float64(time.Second))
+}
+
+// usageOf leaves out file-backed pages, which the kernel can drop.
+func usageOf(pid int) usage {
+	proc, err := procfs.NewProc(pid)
+	if err != nil {
+		return usage{} // it has ended
+	}
+	stat, _ := proc.Stat()    // likewise
+	memory, _ := proc.Statm() // likewise
+	return usage{
+		cpu:   time.Duration(stat.CPUTime() * float64(time.Second)),
+		bytes: int64(memory.Resident-memory.Shared) * int64(os.Getpagesize()),
+	}
+}
+
+// adopt makes a worker the kernel's first choice when memory runs out.
+func adopt(pid int) {
+	_ = os.WriteFile(fmt.Sprintf("/proc/%d/oom_score_adj", pid), []byte("1000"), 0) // a preference, not a need
 }

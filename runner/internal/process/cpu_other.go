@@ -2,17 +2,22 @@
 
 package process
 
-import "os/exec"
+import (
+	"os/exec"
+	"time"
+)
 
-// Only Linux pins processes and reports their memory here.
+// Only Linux pins processes and reports what they use here.
 
-func affinity() []int                      { return nil }
-func divide(cpus []int) (int, []int)       { return 0, cpus }
-func threadsOf(int) []int                  { return nil }
-func confine([]int, ...int)                {}
-func startOn(cmd *exec.Cmd, _ []int) error { return cmd.Start() }
-func residentBytes(int) int64              { return 0 }
-func expendable(int)                       {}
+func affinity() []int                    { return nil }
+func describeCPUs([]int) []cpu           { return nil }
+func threadsOf(int) []int                { return nil }
+func confine(_, _ []int)                 {}
+func startOnAllCPUs(cmd *exec.Cmd) error { return cmd.Start() }
+func setNice(_, _ int)                   {}
+func ownNice() int                       { return 0 }
+func machineBusyTime() time.Duration     { return 0 }
+func usageOf(int) usage                  { return usage{} }
 
 // AvailableMemory returns 0, which stands for unknown.
 func AvailableMemory() int64 { return 0 }

@@ -1,52 +1,78 @@
 package process
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/prometheus/procfs"
 )
 
-// residentBytes leaves out file-backed pages, which the kernel can drop.
-func residentBytes(pid int) int64 {
-	var size, resident, shared int64
-	if _, err := fmt.Sscan(readLine(fmt.Sprintf("/proc/%d/statm", pid)), &size, &resident, &shared); err != nil {
+// A cgroupVersion says where a version of control groups keeps its memory figures.
+type cgroupVersion struct {
+	mount, limit, usage string
+	// inactiveFiles is the line of memory.stat for cached files that the kernel can drop.
+	inactiveFiles string
+}
+
+var (
+	cgroupV1 = cgroupVersion{"/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"}
+	cgroupV2 = cgroupVersion{"/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"}
+)
+
+// AvailableMemory returns the bytes that workers could use, or 0 if that is unknown.
+func AvailableMemory() int64 {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
 		return 0
 	}
-	return (resident - shared) * int64(os.Getpagesize())
-}
-
-// expendable makes a worker the kernel's first choice when memory runs out.
-func expendable(pid int) {
-	_ = os.WriteFile(fmt.Sprintf("/proc/%d/oom_score_adj", pid), []byte("1000"), 0) // a preference, not a need
-}
-
-// AvailableMemory returns the bytes that workers could use, or 0 if unknown.
-func AvailableMemory() int64 {
-	var available int64
-	if _, rest, ok := strings.Cut(readLine("/proc/meminfo"), "MemAvailable:"); ok {
-		kB, _ := strconv.ParseInt(strings.Fields(rest)[0], 10, 64)
-		available = kB << 10
+	info, err := proc.Meminfo()
+	if err != nil || info.MemAvailableBytes == nil {
+		return 0
 	}
-	for line := range strings.Lines(readLine("/proc/self/cgroup")) {
-		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		root, file := "/sys/fs/cgroup", "memory.max"
-		if slices.Contains(strings.Split(fields[1], ","), "memory") {
-			root, file = "/sys/fs/cgroup/memory", "memory.limit_in_bytes"
-		} else if fields[1] != "" {
-			continue
-		}
-		// Any ancestor's limit applies too.
-		for group := path.Join("/", fields[2]); ; group = path.Dir(group) {
-			if limit, err := strconv.ParseInt(readLine(path.Join(root, group, file)), 10, 64); err == nil {
-				available = min(available, limit)
-			}
-			if group == "/" {
-				break
-			}
+	available := int64(*info.MemAvailableBytes)
+	self, err := proc.Self()
+	if err != nil {
+		return available
+	}
+	groups, _ := self.Cgroups() // a kernel may have none
+	for _, g := range groups {
+		switch {
+		case slices.Contains(g.Controllers, "memory"):
+			available = cgroupV1.room(g.Path, available)
+		case g.HierarchyID == 0:
+			available = cgroupV2.room(g.Path, available)
 		}
 	}
 	return available
+}
+
+// room returns what a group and all its ancestors have left, up to most.
+func (v cgroupVersion) room(group string, most int64) int64 {
+	const leastRoom = 1 << 20 // 0 would stand for unknown
+	group = path.Join("/", group)
+	if limit, ok := v.number(group, v.limit, ""); ok {
+		used, _ := v.number(group, v.usage, "")
+		cached, _ := v.number(group, "memory.stat", v.inactiveFiles+" ")
+		most = min(most, max(limit-max(used-cached, 0), leastRoom))
+	}
+	if group == "/" {
+		return most
+	}
+	return v.room(path.Dir(group), most)
+}
+
+// number reads the number after label in one of a group's files. It returns false
+// if there is none, as for a limit of "max".
+func (v cgroupVersion) number(group, file, label string) (int64, bool) {
+	text, _ := os.ReadFile(path.Join(v.mount, group, file))
+	for line := range strings.Lines(string(text)) {
+		if digits, ok := strings.CutPrefix(line, label); ok {
+			n, err := strconv.ParseInt(strings.TrimSpace(digits), 10, 64)
+			return n, err == nil
+		}
+	}
+	return 0, false
 }

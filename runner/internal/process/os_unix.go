@@ -16,6 +16,6 @@ func inherit(cmd *exec.Cmd, requests, replies *os.File) (string, error) {
 
 func killGroup(p *os.Process) error { return syscall.Kill(-p.Pid, syscall.SIGKILL) }
 
-// freeze and thaw can only fail on a worker that is gone, which receive reports.
-func freeze(p *os.Process) { _ = p.Signal(syscall.SIGSTOP) }
-func thaw(p *os.Process)   { _ = p.Signal(syscall.SIGCONT) }
+// Pausing and resuming can only fail on a worker that is gone, which receive reports.
+func pauseGroup(p *os.Process)  { _ = syscall.Kill(-p.Pid, syscall.SIGSTOP) }
+func resumeGroup(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGCONT) }

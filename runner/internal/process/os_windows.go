@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
 )
 
 func childAttributes() *syscall.SysProcAttr {
@@ -26,5 +30,35 @@ func inherit(cmd *exec.Cmd, requests, replies *os.File) (string, error) {
 func killGroup(p *os.Process) error { return p.Kill() }
 
 // Windows has no supported way to stop a process, so a waiting worker may collect.
-func freeze(*os.Process) {}
-func thaw(*os.Process)   {}
+func pauseGroup(*os.Process)  {}
+func resumeGroup(*os.Process) {}
+
+func workerAttributes() *syscall.SysProcAttr { return childAttributes() }
+
+// workerJob returns a job object that ends its processes when this one ends.
+var workerJob = sync.OnceValues(func() (windows.Handle, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	return job, err
+})
+
+// adopt ties a worker's life to this process's. Where that fails, the worker still
+// ends when it next reads from its pipe.
+func adopt(pid int) {
+	job, err := workerJob()
+	if err != nil {
+		return
+	}
+	worker, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
+	if err != nil {
+		return
+	}
+	_ = windows.AssignProcessToJobObject(job, worker)
+	_ = windows.CloseHandle(worker)
+}

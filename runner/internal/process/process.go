@@ -3,49 +3,44 @@
 package process
 
 import (
+	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"sync/atomic"
 	"time"
-
-	"github.com/abbench/abbench/runner/internal/worker"
 )
+
+// exitGrace is how long a worker gets to run its clean-up code.
+const exitGrace = 5 * time.Second
 
 // A Command says how to start a worker.
 type Command struct {
 	Path string
 	Args []string
 	Dir  string
-	// Variable names the environment variable that the program's copy of package
-	// worker reads.
-	Variable string
-	worker.Assignment
-	// Procs is the worker's GOMAXPROCS. At 1 it is pinned to the timing CPU. At 0
-	// it is not timed, and runs anywhere.
-	Procs int
+	// Env is added to abbench's own environment.
+	Env []string
 }
 
-// A Process is a running worker.
+// A Process is a running worker, with a pipe in each direction.
 type Process struct {
 	supervisor *Supervisor
 	cmd        *exec.Cmd
 	output     tail
 
-	requests, replies *os.File
-	encoder           *json.Encoder
-	decoder           *json.Decoder
+	toWorker, fromWorker *os.File
+	lines                *bufio.Reader
 
-	serial bool
-	// freezes is set for a worker that is stopped whenever it is not busy.
-	freezes bool
-	// step counts the starts and ends of waits for a reply: it is odd during one.
-	step atomic.Int64
+	// waits counts the starts and ends of waits for a line: it is odd during one.
+	waits atomic.Int64
+	// sharers is how many workers share its CPU, and so stretch its timeout.
+	sharers atomic.Int64
+	// inCompany is set if another worker may hold a lock that this one needs.
+	inCompany atomic.Bool
+
 	// kill ends the process, and life keeps the first reason given.
 	kill   context.CancelCauseFunc
 	life   context.Context
@@ -55,71 +50,46 @@ type Process struct {
 // ErrExited is the cause when a worker ends by itself.
 var ErrExited = errors.New("the worker exited")
 
-// ErrNotReached is the cause when a worker runs to its end without meeting its subject.
-var ErrNotReached = errors.New("it was listed, but is not there now")
-
-// Start starts a worker and sends it its assignment.
-func (s *Supervisor) Start(ctx context.Context, c Command) (*Process, error) {
-	theirRequests, requests, err := os.Pipe()
+// start starts a worker that finds its pipes through the given environment variable.
+// It may use every CPU, so that its runtime counts them as it would under `go test`.
+func (s *Supervisor) start(ctx context.Context, c Command, variable string) (*Process, error) {
+	workerIn, toWorker, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	defer closeAll(theirRequests)
-	replies, theirReplies, err := os.Pipe()
+	defer closeAll(workerIn)
+	fromWorker, workerOut, err := os.Pipe()
 	if err != nil {
-		closeAll(requests)
+		closeAll(toWorker)
 		return nil, err
 	}
-	defer closeAll(theirReplies)
+	defer closeAll(workerOut)
 
-	p := &Process{
-		supervisor: s, requests: requests, replies: replies,
-		encoder: json.NewEncoder(requests), decoder: json.NewDecoder(replies),
-		freezes: c.Procs > 1 || c.Procs == 1 && runtime.GOOS != "linux",
-		serial:  c.Procs == 1,
-		exited:  make(chan struct{}),
-	}
+	p := &Process{supervisor: s, toWorker: toWorker, fromWorker: fromWorker, lines: bufio.NewReader(fromWorker), exited: make(chan struct{})}
 	p.life, p.kill = context.WithCancelCause(ctx)
 	p.output.overflow = p.kill
 	p.cmd = Child(p.life, c.Path, c.Args...)
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = c.Dir, &p.output, &p.output
-	pipes, err := inherit(p.cmd, theirRequests, theirReplies)
-	p.cmd.Env = append(p.cmd.Environ(), c.Variable+"="+pipes)
-	if c.Procs > 0 {
-		p.cmd.Env = append(p.cmd.Env, fmt.Sprint("GOMAXPROCS=", c.Procs))
-	}
+	p.cmd.SysProcAttr = workerAttributes()
+	p.cmd.Dir = c.Dir
+	p.cmd.Stdout = &p.output
+	p.cmd.Stderr = &p.output
+	handles, err := inherit(p.cmd, workerIn, workerOut)
 	if err == nil {
-		err = startOn(p.cmd, s.cpusFor(c.Procs))
+		p.cmd.Env = append(append(p.cmd.Environ(), c.Env...), variable+"="+handles)
+		err = startOnAllCPUs(p.cmd)
 	}
 	if err != nil {
 		p.kill(err)
-		closeAll(requests, replies)
+		closeAll(toWorker, fromWorker)
 		return nil, err
 	}
-	expendable(p.cmd.Process.Pid)
+	adopt(p.pid())
 	go p.reap()
 	go p.watch()
-	_ = p.encoder.Encode(c.Assignment) // a worker that is already gone shows in receive
 	return p, nil
 }
 
-// Reach starts a worker and waits until it has come to its subject.
-func (s *Supervisor) Reach(ctx context.Context, c Command) (*Process, error) {
-	p, err := s.Start(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := p.receive(); err != nil {
-		if p.Close(); errors.Is(err, ErrExited) && p.Succeeded() {
-			return nil, fmt.Errorf("%w: %w", ErrNotReached, err)
-		}
-		return nil, err
-	}
-	if p.placeThreads(); p.freezes {
-		freeze(p.cmd.Process)
-	}
-	return p, nil
-}
+func (p *Process) pid() int { return p.cmd.Process.Pid }
 
 // closeAll closes pipes, which has no failure worth reporting.
 func closeAll(files ...*os.File) {
@@ -136,26 +106,24 @@ func (p *Process) reap() {
 	close(p.exited)
 }
 
-// receive waits for the worker's next reply. If the worker ends instead, the
-// error gives the cause on its first line and the last output after it.
-func (p *Process) receive() (worker.Reply, error) {
-	p.step.Add(1)
-	defer p.step.Add(1)
-	var r worker.Reply
-	if err := p.decoder.Decode(&r); err != nil {
-		if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-			p.kill(fmt.Errorf("the worker's reply is unreadable: %w", err))
-		}
-		<-p.exited
-		return r, p.obituary()
-	}
-	if r.Error != "" {
-		return r, errors.New(r.Error)
-	}
-	return r, nil
+func (p *Process) send(line []byte) {
+	_, _ = p.toWorker.Write(line) // a worker that is gone shows in receive
 }
 
-func (p *Process) obituary() error {
+// receive waits for the worker's next line. If the worker ends instead, the error
+// gives the cause on its first line and the last output after it.
+func (p *Process) receive() ([]byte, error) {
+	p.waits.Add(1)
+	defer p.waits.Add(1)
+	line, err := p.lines.ReadBytes('\n')
+	if err != nil {
+		<-p.exited
+		return nil, p.exitError()
+	}
+	return line, nil
+}
+
+func (p *Process) exitError() error {
 	cause := context.Cause(p.life)
 	if errors.Is(cause, ErrExited) {
 		cause = fmt.Errorf("%w (%s)%s", cause, p.cmd.ProcessState, p.output.headline())
@@ -172,62 +140,24 @@ func (p *Process) Succeeded() bool {
 	return p.cmd.ProcessState.Success()
 }
 
-func (p *Process) call(req worker.Request) (worker.Reply, error) {
-	if p.freezes {
-		thaw(p.cmd.Process)
-		defer freeze(p.cmd.Process)
-	}
-	_ = p.encoder.Encode(req) // a worker that is already gone shows in receive
-	return p.receive()
-}
+// Pause stops the worker until Resume, so that its garbage collector and other
+// background work cannot run on another worker's time.
+func (p *Process) Pause() { pauseGroup(p.cmd.Process) }
 
-// Turn has the worker take one turn.
-func (p *Process) Turn(t worker.Turn) (worker.Timing, error) {
-	r, err := p.call(worker.Request{Turn: &t})
-	if err != nil {
-		return worker.Timing{}, err
-	}
-	return *r.Timing, nil
-}
-
-// Ask puts a question to a worker and decodes its answer.
-func Ask[Answer, Question any](p *Process, q Question) (answer Answer, err error) {
-	raw, err := json.Marshal(q)
-	if err != nil {
-		return answer, err
-	}
-	r, err := p.call(worker.Request{Question: raw})
-	if err != nil {
-		return answer, err
-	}
-	err = json.Unmarshal(r.Answer, &answer)
-	return answer, err
-}
-
-// Hear decodes the next find of a worker's listing.
-func Hear[Find any](p *Process) (find Find, err error) {
-	r, err := p.receive()
-	if err != nil {
-		return find, err
-	}
-	err = json.Unmarshal(r.Answer, &find)
-	return find, err
-}
+// Resume lets a paused worker go on.
+func (p *Process) Resume() { resumeGroup(p.cmd.Process) }
 
 // Close ends the worker, which gets a moment to run its clean-up code first.
 func (p *Process) Close() {
-	const grace = 5 * time.Second
-	closeAll(p.requests)
-	if p.freezes {
-		thaw(p.cmd.Process)
-	}
+	closeAll(p.toWorker)
+	p.Resume()
 	select {
 	case <-p.exited:
-	case <-time.After(grace):
+	case <-time.After(exitGrace):
 		p.kill(errors.New("the worker did not exit"))
 		<-p.exited
 	}
-	closeAll(p.replies)
+	closeAll(p.fromWorker)
 }
 
 // Child returns a command whose process, and all that it starts, ends with ctx.
@@ -242,7 +172,7 @@ func Child(ctx context.Context, path string, args ...string) *exec.Cmd {
 
 // Run runs a tool on all CPUs, even while the coordinator keeps off some.
 func Run(cmd *exec.Cmd) error {
-	if err := startOn(cmd, allowedCPUs); err != nil {
+	if err := startOnAllCPUs(cmd); err != nil {
 		return err
 	}
 	return cmd.Wait()

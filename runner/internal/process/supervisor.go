@@ -1,12 +1,12 @@
 package process
 
 import (
-	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
 // allowedCPUs and allProcs are read before the coordinator confines itself.
@@ -22,81 +22,50 @@ type Supervisor struct {
 	// Memory is the most bytes that the workers may hold between them, or 0.
 	Memory int64
 
-	timingCPU []int // one CPU, or none where workers cannot be pinned
-	otherCPUs []int
-	resident  atomic.Int64
+	placement placement
+	held      atomic.Int64
 }
 
-// NewSupervisor picks the CPU for timing and moves this process off it. Close
-// moves it back.
+// NewSupervisor picks the CPUs for timing.
 func NewSupervisor(timeout time.Duration, memory int64) *Supervisor {
-	s := &Supervisor{Timeout: timeout, Memory: memory}
-	if len(allowedCPUs) > 0 {
-		cpu, others := divide(allowedCPUs)
-		s.timingCPU, s.otherCPUs = []int{cpu}, others
-		confine(others, threadsOf(os.Getpid())...)
-	}
-	return s
+	return &Supervisor{Timeout: timeout, Memory: memory, placement: place(describeCPUs(allowedCPUs), allProcs)}
 }
 
 // Close lets this process use all its CPUs again.
-func (s *Supervisor) Close() { confine(allowedCPUs, threadsOf(os.Getpid())...) }
+func (s *Supervisor) Close() { confine(allowedCPUs, threadsOf(os.Getpid())) }
 
-// Pinned reports whether serial workers share one CPU.
-func (s *Supervisor) Pinned() bool { return len(s.timingCPU) > 0 }
+// Pinned reports whether workers can be kept to one CPU.
+func (s *Supervisor) Pinned() bool { return len(s.placement.lanes) > 0 }
 
-// Isolated reports whether the coordinator keeps off the workers' CPU.
-func (s *Supervisor) Isolated() bool { return len(allowedCPUs) > 1 }
+// CanSlice reports whether workers can share a CPU, and each be told its own time.
+func (s *Supervisor) CanSlice() bool { return s.Pinned() && probe.ExactProcessTime }
 
 // CPUs returns the GOMAXPROCS of a program that may use the whole machine.
 func (s *Supervisor) CPUs() int { return allProcs }
 
-func (s *Supervisor) cpusFor(procs int) []int {
-	if procs == 1 {
-		return slices.Clone(s.timingCPU)
-	}
-	return allowedCPUs
-}
+// Lanes returns how many groups of workers can be timed at once, each on its own core.
+func (s *Supervisor) Lanes() int { return max(1, len(s.placement.lanes)) }
 
-// placeThreads takes the Go runtime's monitor, a serial worker's second thread,
-// off the timing CPU, where each of its wake-ups would interrupt a turn. Any
-// thread that the monitor has started since is brought back.
-func (p *Process) placeThreads() {
-	if threads := threadsOf(p.cmd.Process.Pid); p.serial && len(threads) > 1 {
-		confine(p.supervisor.otherCPUs, threads[1])
-		confine(p.supervisor.timingCPU, threads[2:]...)
+// LeaveFirstLane moves this process off the first lane's core, until Close.
+func (s *Supervisor) LeaveFirstLane() { confine(s.placement.others, threadsOf(os.Getpid())) }
+
+// Pin keeps the worker to a lane's CPU.
+func (p *Process) Pin(lane int) {
+	if lanes := p.supervisor.placement.lanes; len(lanes) > 0 {
+		confine(lanes[lane:lane+1], threadsOf(p.pid()))
 	}
 }
 
-// watch enforces the limits. It counts ticks rather than reading a deadline, so
-// that time spent suspended is not held against the worker.
-func (p *Process) watch() {
-	const tick = 50 * time.Millisecond
-	s := p.supervisor
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	var step, resident int64
-	var waited time.Duration
-	defer func() { s.resident.Add(-resident) }()
-	for {
-		select {
-		case <-p.life.Done():
-			return
-		case <-ticker.C:
-		}
-		previous := step
-		if step = p.step.Load(); step != previous {
-			waited = 0
-		} else if step%2 == 0 {
-			continue
-		} else if waited += tick; waited >= s.Timeout {
-			p.kill(fmt.Errorf("no answer within %v: if the code is only slow, raise --timeout", s.Timeout))
-		}
-		p.placeThreads()
-		before := resident
-		resident = residentBytes(p.cmd.Process.Pid)
-		if total := s.resident.Add(resident - before); s.Memory > 0 && total > s.Memory {
-			p.kill(fmt.Errorf("out of memory: the cell's workers hold over %d MiB, the limit that --memory sets", s.Memory>>20))
-		}
+// PinToFirstLane is for a worker that has the machine to itself. The Go runtime's
+// monitor, its second thread, then goes to another core, so that its wake-ups do not
+// interrupt the timing.
+func (p *Process) PinToFirstLane() {
+	const monitor = 1
+	p.Pin(0)
+	if threads := threadsOf(p.pid()); len(threads) > monitor {
+		confine(p.supervisor.placement.others, threads[monitor:monitor+1])
 	}
 }
+
+// Unpin lets the worker use every CPU.
+func (p *Process) Unpin() { confine(allowedCPUs, threadsOf(p.pid())) }

@@ -9,9 +9,11 @@ import (
 const (
 	// MostOutput is how many bytes one worker may print before it counts as flooding.
 	MostOutput = 32 << 20
-
+	// keptBytes is how much of the end of the output is held.
 	keptBytes = 16 << 10
+	// keptLines is how many lines of that an error shows.
 	keptLines = 20
+	// lineWidth is where each of them is cut.
 	lineWidth = 200
 )
 
@@ -23,7 +25,8 @@ type tail struct {
 }
 
 func (t *tail) Write(p []byte) (int, error) {
-	if t.total += len(p); t.total > MostOutput {
+	t.total += len(p)
+	if t.total > MostOutput {
 		t.overflow(fmt.Errorf("the code printed more than %d MiB", MostOutput>>20))
 	}
 	t.kept = append(t.kept, p[max(0, len(p)-keptBytes):]...)

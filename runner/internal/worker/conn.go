@@ -2,23 +2,17 @@ package worker
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"sync"
-	_ "unsafe" // for go:linkname
-)
+	"time"
 
-// layoutPads is where the link layouts hang their padding, so that the linker
-// does not discard it as dead code.
-//
-//go:linkname layoutPads abbench.layoutPads
-var layoutPads uintptr
+	"github.com/abbench/abbench/runner/internal/worker/probe"
+)
 
 // A Conn is a worker's line to its coordinator.
 type Conn struct {
 	Assignment
 
-	pads     *uintptr // only so that live code refers to layoutPads
 	requests *waiter
 	decoder  *json.Decoder
 
@@ -26,24 +20,17 @@ type Conn struct {
 	encoder *json.Encoder
 }
 
-// Coordinator is nil unless abbench started this process. It is connected
-// before any of the user's code runs, so that no child process inherits the role.
+// Coordinator is nil unless abbench started this process.
 var Coordinator = connect()
 
 func connect() *Conn {
-	pipes := os.Getenv(PipesVariable)
-	if pipes == "" {
+	in, out, ok := probe.Pipes(probe.ExperimentVariable)
+	if !ok {
 		return nil
 	}
-	var in, out uintptr
-	_, err := fmt.Sscan(pipes, &in, &out)
-	must(err)
-	must(os.Unsetenv(PipesVariable))
-	adopt(in, out)
-
-	c := &Conn{pads: &layoutPads, requests: newWaiter(in), encoder: json.NewEncoder(os.NewFile(out, "replies"))}
+	c := &Conn{requests: newWaiter(in), encoder: json.NewEncoder(os.NewFile(out, "replies"))}
 	c.decoder = json.NewDecoder(c.requests)
-	must(c.decoder.Decode(&c.Assignment))
+	probe.Must(c.decoder.Decode(&c.Assignment))
 	return c
 }
 
@@ -54,7 +41,7 @@ func (c *Conn) Listing() bool { return c.Subject == "" }
 func (c *Conn) Send(r Reply) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	must(c.encoder.Encode(r))
+	probe.Must(c.encoder.Encode(r))
 }
 
 // Answer returns the reply that carries v, or err if that is not nil.
@@ -69,10 +56,24 @@ func Answer[T any](v T, err error) Reply {
 	return r
 }
 
-// must ends a worker that has lost its coordinator.
-func must(err error) {
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "abbench worker:", err)
-		os.Exit(2)
+// Serve announces that the subject is reached, then answers requests until the
+// coordinator hangs up.
+func (c *Conn) Serve(ask func(question json.RawMessage) Reply, turn func(t Turn, backlog time.Duration) (Timing, error)) {
+	c.Send(Reply{})
+	for {
+		var request Request
+		if c.decoder.Decode(&request) != nil {
+			return
+		}
+		if request.Turn == nil {
+			c.Send(ask(request.Question))
+			continue
+		}
+		timing, err := turn(*request.Turn, c.requests.backlog)
+		if err != nil {
+			c.Send(Reply{Error: err.Error()})
+			continue
+		}
+		c.Send(Reply{Timing: &timing})
 	}
 }

@@ -40,7 +40,8 @@ func (w *waiter) Read(p []byte) (int, error) {
 		}
 		woke := nanotime()
 		runtime.Gosched()
-		if w.backlog = time.Duration(nanotime() - woke); w.backlog < emptyYield {
+		w.backlog = time.Duration(nanotime() - woke)
+		if w.backlog < emptyYield {
 			w.backlog = 0
 		}
 		switch {

@@ -15,9 +15,3 @@ type waiter struct {
 }
 
 func newWaiter(fd uintptr) *waiter { return &waiter{File: os.NewFile(fd, "requests")} }
-
-// Only Linux tells code that waits from code that was made to.
-type stretch struct{}
-
-func currentStretch() stretch  { return stretch{} }
-func (stretch) unbroken() bool { return false }
