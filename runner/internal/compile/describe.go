@@ -64,7 +64,7 @@ func (b *Binary) Toolchain() (results.Toolchain, error) {
 // settings returns what the side's flags and variables say.
 func (t *Tree) settings() map[string]string {
 	settings := map[string]string{}
-	ambient, _ := parseFlags(splitQuoted(t.vars["GOFLAGS"])) // it has been parsed before
+	ambient, _ := parseFlags(SplitQuoted(t.vars["GOFLAGS"])) // it has been parsed before
 	flags := slices.Concat(ambient, t.flags)
 	for _, name := range flagSettings {
 		if value, ok := flags.lookUp(name[1:]); ok && !goFlags[name[1:]].hasValue {

@@ -145,6 +145,33 @@ func TestFlags(words []string) []string {
 	return args
 }
 
+// FlagName returns the name in a word such as -tags=a, --short or -test.count=2, and
+// "" if the word is no flag.
+func FlagName(word string) string {
+	f, _, _ := nextFlag([]string{word})
+	return f.name
+}
+
+// JoinValues makes one word of each of the go command's flags and its value, so that
+// "-tags", "a" becomes "-tags=a". Other words stay as they are.
+func JoinValues(words []string) []string {
+	var joined []string
+	for len(words) > 0 {
+		f, rest, ok := nextFlag(words)
+		if !ok {
+			joined = append(joined, words[0])
+			words = words[1:]
+			continue
+		}
+		joined = append(joined, f.String())
+		words = rest
+	}
+	return joined
+}
+
+// AllFlags returns the side's flags from GOFLAGS and then the given ones, a word each.
+func (t *Tree) AllFlags() []string { return t.flags.words() }
+
 // A flagList holds flags in the order given. The last of a repeated flag holds.
 type flagList []flag
 
@@ -197,7 +224,8 @@ func (l flagList) words() []string {
 // count only around a whole word, and there are no escapes.
 var quotedWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
 
-func splitQuoted(text string) []string {
+// SplitQuoted splits a list of flags as the go command does.
+func SplitQuoted(text string) []string {
 	var words []string
 	for _, m := range quotedWord.FindAllStringSubmatch(text, -1) {
 		words = append(words, m[1]+m[2]+m[3])

@@ -90,7 +90,7 @@ func (t *toolchain) release() string {
 // the go command prints, and others name files that must be found from any folder.
 // So the flags that are known leave GOFLAGS, and go on the command line if at all.
 func (t *toolchain) readFlags(given []string) error {
-	ambient, err := parseFlags(splitQuoted(t.vars["GOFLAGS"]))
+	ambient, err := parseFlags(SplitQuoted(t.vars["GOFLAGS"]))
 	if err != nil {
 		return fmt.Errorf("GOFLAGS: %w", err)
 	}
@@ -120,7 +120,7 @@ func (t *toolchain) anchorFlags(dir string) {
 		t.flags = t.flags.with("pgo", absolute(dir, profile))
 	}
 	wrapper, _ := t.flags.lookUp("toolexec")
-	if words := splitQuoted(wrapper); len(words) > 0 && filepath.Base(words[0]) != words[0] {
+	if words := SplitQuoted(wrapper); len(words) > 0 && filepath.Base(words[0]) != words[0] {
 		words[0] = absolute(dir, words[0])
 		t.flags = t.flags.with("toolexec", joinQuoted(words))
 	}

@@ -18,7 +18,6 @@ type ExperimentFinder struct {
 	Builder    *compile.Builder
 	// TestArgs are the user's test flags, as a test binary takes them.
 	TestArgs []string
-	Progress func(activity string)
 }
 
 // BuiltInExperiments returns the experiments that this program's own binary
@@ -57,11 +56,6 @@ func (f ExperimentFinder) Find(ctx context.Context, keep func(compile.Package) b
 // onSide builds one of the last side's packages on a side, and lists its experiments.
 func (f ExperimentFinder) onSide(ctx context.Context, p compile.Package, side int) ([]*Experiment, error) {
 	trees := f.Builder.Trees
-	activity := "building " + p.ImportPath
-	if len(trees) > 1 {
-		activity += " for " + trees[side].Side.Name
-	}
-	f.Progress(activity)
 	binary, err := BuildWithSharedTests(ctx, f.Builder, p, side)
 	if err != nil {
 		return nil, err
@@ -72,6 +66,9 @@ func (f ExperimentFinder) onSide(ctx context.Context, p compile.Package, side in
 	// The pattern goes first, because a word that is no flag ends the flags.
 	running := func(pattern string) []string { return append([]string{"-test.run=" + pattern}, testArgs...) }
 	program := Experiment{Package: p.ImportPath, Binary: binary, Args: running("^(" + strings.Join(tests, "|") + ")$")}
+	if len(trees) > 1 {
+		program.Side = trees[side].Name
+	}
 	found, err := listExperiments(ctx, f.Supervisor, program)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.ImportPath, err)

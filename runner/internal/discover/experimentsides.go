@@ -38,11 +38,11 @@ func (f ExperimentFinder) Counterparts(ctx context.Context, parts []Part) ([][]C
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			all[i] = append(all[i], counterpartAmong(l.experiments, l.err, p.Name, tree.Side.Name))
+			all[i] = append(all[i], counterpartAmong(l.experiments, l.err, p.Name, tree.Name))
 		}
 	}
 	for i, p := range parts {
-		all[i] = append(all[i], Counterpart{Side: trees[last].Side.Name, Experiment: p.Experiment})
+		all[i] = append(all[i], Counterpart{Side: trees[last].Name, Experiment: p.Experiment})
 	}
 	return all, nil
 }

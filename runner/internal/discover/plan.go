@@ -71,6 +71,8 @@ type Experiment struct {
 	spec.Experiment
 	Package string `json:"package,omitempty"` // "" for one in abbench's own binary
 
+	// Side names the side that it was built for, if there are several.
+	Side   string          `json:"-"`
 	Binary *compile.Binary `json:"-"`
 	// Args make the binary reach the experiment.
 	Args []string `json:"-"`
