@@ -1,19 +1,17 @@
-// Abbench times variants of Go code against each other, after proving that their
-// outputs are equal. See `abbench help`, and docs/commands.md.
+// Abbench times variants of Go code against each other, after checking on sample
+// inputs that their outputs are equal. See `abbench help`, and docs/commands.md.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
 
+	"github.com/abbench/abbench/runner"
 	"github.com/abbench/abbench/runner/ab"
-	"github.com/abbench/abbench/runner/internal/compile"
-	"github.com/abbench/abbench/runner/suite"
 	"github.com/abbench/abbench/variants"
 	"github.com/abbench/abbench/variants/selftest"
 )
@@ -27,7 +25,10 @@ const (
 )
 
 // A worker's one argument says which of abbench's own experiments it serves.
-const builtIns, selfTests = "built-in", "selftest"
+const (
+	builtIns  = "built-in"
+	selfTests = "selftest"
+)
 
 func ownExperiments() []ab.Declared {
 	if os.Args[1] == selfTests {
@@ -37,49 +38,46 @@ func ownExperiments() []ab.Declared {
 }
 
 func main() {
-	build.WrapTool()
-	if ab.Serve(ownExperiments) {
-		return
+	if !ab.Serve(ownExperiments) {
+		os.Exit(run())
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	stop()
-	os.Exit(status)
 }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	root := newRoot()
-	root.SetArgs(withDoubleDashes(root, args))
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	root.SetArgs(withDoubleDashes(root, os.Args[1:]))
+	status := complain(root.ExecuteContext(ctx), ctx.Err())
 	if ctx.Err() != nil {
-		fmt.Fprintln(stderr, "abbench: interrupted")
+		fmt.Fprintln(os.Stderr, "abbench: interrupted")
 		return exitInterrupted
 	}
-	return complain(stderr, err)
+	return status
 }
 
-// complain prints each of the errors that err joins, and returns the exit status.
-func complain(stderr io.Writer, err error) (status int) {
-	if err == nil {
-		return 0
-	}
+// complain prints each of the errors that err joins, other than the interruption,
+// which may be nil. It returns the exit status.
+func complain(err, interruption error) (status int) {
 	if several, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, err := range several.Unwrap() {
-			status = max(status, complain(stderr, err))
+			status = max(status, complain(err, interruption))
 		}
 		return status
 	}
-	// A compiler's message starts on a line of its own, where editors look for it.
-	if tool := new(build.ToolError); !errors.As(err, &tool) || tool.Output != err.Error() {
-		fmt.Fprint(stderr, "abbench: ")
+	if err == nil || errors.Is(err, interruption) {
+		return 0
 	}
-	fmt.Fprintln(stderr, err)
+	// A compiler's message starts on a line of its own, where editors look for it.
+	var tool *runner.ToolError
+	if !errors.As(err, &tool) || tool.Output != err.Error() {
+		fmt.Fprint(os.Stderr, "abbench: ")
+	}
+	fmt.Fprintln(os.Stderr, err)
 	switch {
-	case errors.As(err, new(*suite.Mismatch)):
+	case errors.As(err, new(*runner.MismatchError)):
 		return exitMismatch
-	case errors.As(err, new(regression)):
+	case errors.Is(err, errRegression):
 		return exitRegression
 	}
 	return exitFailure

@@ -1,25 +1,23 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/abbench/abbench/runner/internal/compile"
-	"github.com/abbench/abbench/shapes"
+	"github.com/abbench/abbench/internal/suggest"
+	"github.com/abbench/abbench/runner"
 )
 
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "abbench",
 		Short: "Is my change faster, on which inputs, and where should the gate sit?",
-		Long: `abbench times variants of Go code in alternating turns, and reports each change
+		Long: `abbench times variants of Go code side by side, and reports each change
 with its interval, ready to paste into a pull request.
 
 Exit status: 0 done; 1 slower than --fail-over allows; 2 bad usage, or something
@@ -27,15 +25,16 @@ could not be built or measured; 3 outputs differ; 130 interrupted.`,
 		Example: `  abbench compare main          your Go benchmarks, main against the working tree
   abbench run ./pkg             your experiments, outputs checked first
   abbench run --matrix quick    the built-in Arrow kernels`,
-		Version:          version(),
-		SilenceUsage:     true,
-		SilenceErrors:    true,
-		PersistentPreRun: func(*cobra.Command, []string) { build.Sweep() },
+		Version:       runner.Version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
 	}
 	root.AddCommand(newRun(), newCompare(), newCalibrate(), newGate(), newCheck(), newReport(), newList(), newSelftest())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Hidden: true, Args: cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "abbench version", version()) },
+		Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintln(cmd.OutOrStdout(), "abbench version", runner.Version())
+		},
 	})
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"}) // it was just added
@@ -44,20 +43,11 @@ could not be built or measured; 3 outputs differ; 130 interrupted.`,
 	return root
 }
 
-func version() string {
-	var stamped string
-	if info, ok := debug.ReadBuildInfo(); ok {
-		stamped = info.Main.Version
-	}
-	return cmp.Or(stamped, "(devel)")
-}
-
 // goTestFlags are those that people bring from `go test -bench`.
 var goTestFlags = map[string]string{
-	"count":     "--budget decides how many replicates there are",
-	"benchtime": "--budget sets the time for all benchmarks together",
-	"benchmem":  "allocations are always reported",
-	"run":       "no unrelated test runs. Choose with --bench or --filter",
+	"count":    "--budget decides how many replicates there are",
+	"benchmem": "allocations are always reported",
+	"run":      "no unrelated test runs. Choose with --bench or --filter",
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -70,7 +60,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	return shapes.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+	return suggest.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
 }
 
 // withDoubleDashes lets flags be typed as the go command's are: -bench, -tags.
