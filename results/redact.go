@@ -8,7 +8,10 @@ func (r *Record) Redact(hide func(string) string) { redact(reflect.ValueOf(r), h
 func redact(v reflect.Value, hide func(string) string) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(hide(v.String()))
+		// A named type, such as Kind, holds one of a few fixed words.
+		if v.Type() == reflect.TypeFor[string]() {
+			v.SetString(hide(v.String()))
+		}
 	case reflect.Pointer:
 		redact(v.Elem(), hide)
 	case reflect.Slice:
