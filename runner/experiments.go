@@ -35,7 +35,7 @@ func (e *noExperimentsError) Error() string {
 func everyPackage(compile.Package) bool { return true }
 
 func (j *job) finder() discover.ExperimentFinder {
-	return discover.ExperimentFinder{Supervisor: j.supervisor, Builder: j.builder, TestArgs: j.testArgs}
+	return discover.ExperimentFinder{Supervisor: j.supervisor, Builder: j.builder, TestArgs: j.testArgs, Progress: j.announce}
 }
 
 // findExperiments returns those of the packages that keep accepts, or the built-in ones.

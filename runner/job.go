@@ -104,8 +104,13 @@ func (j *job) defaultsToThisPackage() bool {
 	return len(j.Revisions)+len(j.Sides) > 0 || j.wantsBenchmarks() || len(j.BuiltIns.Args) == 0
 }
 
-func (c Config) wantsBenchmarks() bool  { return c.Bench != "" || c.By != "" }
-func (c Config) wantsExperiments() bool { return c.Matrix != "" || len(c.Axes) > 0 }
+// wantsBenchmarks reports a setting that only Go benchmarks have.
+func (c Config) wantsBenchmarks() bool { return c.Bench != "" || c.By != "" }
+
+// wantsExperiments reports a setting that only experiments have.
+func (c Config) wantsExperiments() bool {
+	return c.Matrix != "" || len(c.Axes) > 0 || c.Gate != GateChoice{} || c.Pool > 0
+}
 
 // comparesSides reports whether a cell's variants are the sides.
 func (j *job) comparesSides() bool { return j.builder != nil && len(j.builder.Trees) > 1 }

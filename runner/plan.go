@@ -61,7 +61,7 @@ func (j *job) planComparison(ctx context.Context) (plan, error) {
 	if noBenchmarks != nil && !foundNothing(noBenchmarks) {
 		return plan{}, noBenchmarks
 	}
-	experiments, noExperiments := j.planExperiments(ctx, func(p compile.Package) bool { return len(p.Functions("Benchmark")) == 0 })
+	experiments, noExperiments := j.planExperiments(ctx, lacksBenchmarks)
 	switch {
 	case noExperiments == nil && noBenchmarks == nil:
 		return merge(benchmarks, experiments), nil
@@ -73,6 +73,11 @@ func (j *job) planComparison(ctx context.Context) (plan, error) {
 		return plan{}, noExperiments
 	}
 	return benchmarks, noBenchmarks
+}
+
+// lacksBenchmarks passes over a broken package, which need not stop the comparison of others.
+func lacksBenchmarks(p compile.Package) bool {
+	return p.Error == nil && len(p.Functions("Benchmark")) == 0
 }
 
 // foundNothing tells a search that came up empty from one that failed.

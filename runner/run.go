@@ -31,7 +31,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 }
 
 // Compare times Go benchmarks on several sides. It takes a package's experiments
-// instead if it has no benchmark, or if Matrix or Axes is set.
+// instead if it has no benchmark, or if Matrix, Axes, Gate or Pool is set.
 func Compare(ctx context.Context, c Config) (Result, error) {
 	if len(c.Revisions) == 0 && len(c.Sides) < 2 {
 		return Result{}, errors.New("compare needs a revision, as in `abbench compare main`, or two of --side")
@@ -69,9 +69,8 @@ func Selftest(ctx context.Context, c Config, conclude func(results.Record) (stri
 
 // checkChoice refuses settings of which one would have to be ignored.
 func (c Config) checkChoice() error {
-	forExperiments := c.wantsExperiments() || c.Gate != GateChoice{} || c.Pool > 0
 	switch {
-	case c.wantsBenchmarks() && forExperiments:
+	case c.wantsBenchmarks() && c.wantsExperiments():
 		return errors.New("--bench and --by choose Go benchmarks, which have no --matrix, --axis, --gate or --pool")
 	case c.By != "" && (len(c.Revisions) > 0 || len(c.Sides) > 1):
 		return errors.New("--by compares siblings in one build, so it cannot go with several sides")

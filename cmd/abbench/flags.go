@@ -106,7 +106,7 @@ func (c *command) addPackageFlags() {
 }
 
 func (c *command) addSideFlag() {
-	c.Flags().StringArrayVar(&c.sides, "side", nil, "a build to compare: `'NAME: [revision] VAR=value -buildflag'`; may be repeated")
+	c.Flags().StringArrayVar(&c.sides, "side", nil, "a `build` to compare: 'NAME: [revision] VAR=value -buildflag'; may be repeated")
 }
 
 func (c *command) addBenchFlag() {

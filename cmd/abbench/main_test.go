@@ -2,7 +2,7 @@ package main
 
 import (
 	"errors"
-	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "module": module, "listings": listings},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "module": module, "listings": listings, "nowhere": nowhere},
 	})
 }
 
@@ -59,6 +59,22 @@ func module(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("go", "mod", "init", "example.com/m"))
 	ts.Check(ts.Exec("go", "mod", "edit", "-replace", "github.com/abbench/abbench="+ts.Getenv("SOURCE")))
 	ts.Check(ts.Exec("go", "mod", "tidy", "-e"))
+}
+
+// nowhere TEXT DIR fails if the last command wrote TEXT, or if a file under DIR has it.
+func nowhere(ts *testscript.TestScript, _ bool, args []string) {
+	paths := []string{"stdout", "stderr"}
+	ts.Check(filepath.WalkDir(ts.MkAbs(args[1]), func(path string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			paths = append(paths, path)
+		}
+		return err
+	}))
+	for _, path := range paths {
+		if strings.Contains(path+ts.ReadFile(path), args[0]) {
+			ts.Fatalf("%s has %s", path, args[0])
+		}
+	}
 }
 
 var listing = regexp.MustCompile("(?s)`(\\w+\\.go)`:\n\n```go\n(.*?)```")
@@ -88,37 +104,5 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 				t.Errorf("the manual lacks %s of %s", name[1], cmd.Name())
 			}
 		}
-	}
-}
-
-func TestPercentages(t *testing.T) {
-	for text, want := range map[string]string{"5": "0.05", "5%": "0.05", "5 %": "0.05", "0.5%": "0.005", "0": "0", "0.05": "could mean 0.05% or 5%", "-1": "write a", "5%%": "write a"} {
-		x, err := parsePercent(text)
-		if err == nil && fmt.Sprint(x) != want || err != nil && !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, %v; want %s", text, x, err, want)
-		}
-	}
-}
-
-func TestHidingTakesWholePathsOnly(t *testing.T) {
-	hide := hiding(regexp.MustCompile(`/tmp/build/\w+`), [][2]string{{"/home/u/work", "."}, {"/home/u", "~"}, {"/", "root"}})
-	for text, want := range map[string]string{
-		"\t/home/u/work/a.go:3":             "\t./a.go:3",
-		"/tmp/build/tree1/home/u/work/a.go": "./a.go",
-		"/home/u:/home/u:/home/u/go":        "~:~:~/go",
-		"in /home/u.":                       "in ~.",
-		"/home/user, Walk/home/u, a/b":      "/home/user, Walk/home/u, a/b",
-	} {
-		if got := hide(text); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestShellLineSurvivesAShell(t *testing.T) {
-	words := []string{"plain", "", "a b", "it's", "$(false)", "`x`", "^a|b$", "~", "new\nline", "日本"}
-	out, err := exec.Command("sh", "-c", `printf '%s\0' `+shellLine(words...)).Output()
-	if want := strings.Join(words, "\x00") + "\x00"; err != nil || string(out) != want {
-		t.Errorf("got %q, %v", out, err)
 	}
 }

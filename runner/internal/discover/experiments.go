@@ -18,6 +18,7 @@ type ExperimentFinder struct {
 	Builder    *compile.Builder
 	// TestArgs are the user's test flags, as a test binary takes them.
 	TestArgs []string
+	Progress func(activity string)
 }
 
 // BuiltInExperiments returns the experiments that this program's own binary
@@ -32,8 +33,7 @@ func BuiltInExperiments(ctx context.Context, s *process.Supervisor, args []strin
 
 // Find returns the last side's experiments, in the packages that keep accepts.
 func (f ExperimentFinder) Find(ctx context.Context, keep func(compile.Package) bool) ([]*Experiment, error) {
-	last := len(f.Builder.Trees) - 1
-	tree := f.Builder.Trees[last]
+	tree := f.Builder.Head()
 	if tree.Missing != nil {
 		return nil, tree.Missing
 	}
@@ -44,7 +44,7 @@ func (f ExperimentFinder) Find(ctx context.Context, keep func(compile.Package) b
 		if !mayHaveSome || !keep(p) {
 			continue
 		}
-		found, err := f.onSide(ctx, p, last)
+		found, err := f.onSide(ctx, p, len(f.Builder.Trees)-1)
 		if err != nil {
 			return nil, err
 		}
@@ -56,19 +56,23 @@ func (f ExperimentFinder) Find(ctx context.Context, keep func(compile.Package) b
 // onSide builds one of the last side's packages on a side, and lists its experiments.
 func (f ExperimentFinder) onSide(ctx context.Context, p compile.Package, side int) ([]*Experiment, error) {
 	trees := f.Builder.Trees
+	var sideName string
+	activity := "building " + p.ImportPath
+	if len(trees) > 1 {
+		sideName = trees[side].Name
+		activity += " for " + sideName
+	}
+	f.Progress(activity)
 	binary, err := BuildWithSharedTests(ctx, f.Builder, p, side)
 	if err != nil {
 		return nil, err
 	}
 
-	tests := testsWithExperiments(p, trees[len(trees)-1].Listing)
+	tests := testsWithExperiments(p, f.Builder.Head().Listing)
 	testArgs := slices.Concat(trees[side].TestFlags, f.TestArgs)
 	// The pattern goes first, because a word that is no flag ends the flags.
 	running := func(pattern string) []string { return append([]string{"-test.run=" + pattern}, testArgs...) }
-	program := Experiment{Package: p.ImportPath, Binary: binary, Args: running("^(" + strings.Join(tests, "|") + ")$")}
-	if len(trees) > 1 {
-		program.Side = trees[side].Name
-	}
+	program := Experiment{Package: p.ImportPath, Side: sideName, Binary: binary, Args: running("^(" + strings.Join(tests, "|") + ")$")}
 	found, err := listExperiments(ctx, f.Supervisor, program)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.ImportPath, err)
