@@ -73,7 +73,7 @@ func castColumn(in column) (arrow.Array, error) {
 func newColumnExperiment(name string, to shapes.Axis, m []shapes.Matrix, variants ...columnVariant) columnExperiment {
 	const bytesPerRow = 200
 	return columnExperiment{
-		Name: name, Matrices: m, Variants: variants, Procs: 1, Diff: decimaltest.Diff, Release: arrow.Array.Release,
+		Name: name, Matrices: m, Variants: variants, Procs: 1, EvenCost: recycles, Diff: decimaltest.Diff, Release: arrow.Array.Release,
 		Axes: []shapes.Axis{textTypeAxis, to, shapes.Of("rows", 512), shapes.Of("text", "mixed", "short", "long", "padded", "invalid"), allocatorAxis},
 		Inputs: func(c shapes.Cell, r *rand.Rand) []column {
 			return columns(c, r, 0.1, func(to arrow.DecimalType) decimaltest.Generator { return generator(c.String("text"), to) })

@@ -73,6 +73,8 @@ func decimalParse() ab.Experiment[literal, parsed] {
 			return literals[slices.Index(axis.Values, c.String("text"))]
 		},
 		FixedInput: true, Procs: 1,
+		// The old parser's garbage is collected every few milliseconds.
+		EvenCost: func(shapes.Cell) bool { return true },
 		Variants: []ab.Variant[literal, parsed]{
 			parsing("old", baseline.Parse128, baseline.Parse256),
 			parsing("new", decimalparse.Parse128, decimalparse.Parse256),

@@ -55,11 +55,14 @@ func grid(cells []shapes.Cell, axes ...shapes.Axis) (varied []shapes.Cell) {
 
 var allocatorAxis = shapes.Of("alloc", "recycle", "go")
 
+// recycles reports a cell whose outputs are no garbage, so that it has no rare cost.
+func recycles(c shapes.Cell) bool { return c.String(allocatorAxis.Name) == "recycle" }
+
 func allocator(c shapes.Cell) memory.Allocator {
-	if c.String(allocatorAxis.Name) == "go" {
-		return memory.NewGoAllocator()
+	if recycles(c) {
+		return recycle.New()
 	}
-	return recycle.New()
+	return memory.NewGoAllocator()
 }
 
 // types are the Arrow types that axes can name.

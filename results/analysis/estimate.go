@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/abbench/abbench/results"
@@ -13,19 +15,36 @@ import (
 // Confidence is the rate at which an interval covers the truth.
 const Confidence = 0.95
 
-// trimmed is the share of observations set aside at each end.
-const trimmed = 0.15
+const (
+	// trimmed is the share of observations set aside at each end.
+	trimmed = 0.15
+	// wholeWeight is what a whole run counts for beside a short one. It is ten times
+	// as long, but its processes and its layout are no less a matter of luck.
+	wholeWeight = 3
+	// leastPerOffset is how many observations each offset needs for its own mean.
+	leastPerOffset = 2
+	// stoppingAllowance is the share of the degrees of freedom that is kept. Sampling
+	// may stop when the spread happens to look small, and the simulations in the tests
+	// show that this much makes up for it.
+	stoppingAllowance = 2.0 / 3
+)
 
-// An Observation is one replicate's value. Observations with the same positive
-// Cluster share an error; the others are independent.
+// An Observation is one replicate's value.
 type Observation struct {
-	Value   float64
+	Value float64
+	// Observations with the same positive Cluster share an error. The others are independent.
 	Cluster int
+	// Offset says where the code lay. Each offset counts alike, however often it was drawn.
+	Offset int
+	Whole  bool
 }
 
 // An Estimate is a mean, and its standard error with DF degrees of freedom.
 type Estimate struct {
 	Mean, SE, DF float64
+	// Doubt is how far the mean may be off in a way that more replicates of the same
+	// kind would not show. It widens the interval.
+	Doubt float64
 }
 
 // Known reports whether there were enough observations for an interval.
@@ -34,86 +53,163 @@ func (e Estimate) Known() bool { return e.DF >= 1 }
 // Estimated estimates a figure from at least one replicate.
 //
 // The unit of evidence is the replicate, never the turn: turns within one
-// process agree closely with each other whether or not they are right. The
-// estimate is a trimmed mean, so that one disturbed replicate cannot move it,
-// and its error comes from the spread between link layouts, so that what a
-// layout's replicates share is not counted as evidence twice.
+// process agree closely with each other whether or not they are right.
 func Estimated(replicates []results.Replicate, figure func(results.Replicate) float64) Estimate {
 	observations := make([]Observation, len(replicates))
 	for i, r := range replicates {
-		observations[i] = Observation{Value: figure(r), Cluster: r.Layout}
+		// A stored replicate may span all offsets, in any order.
+		offset := slices.MinFunc(r.Samples, func(a, b results.Sample) int { return a.Offset - b.Offset }).Offset
+		observations[i] = Observation{Value: figure(r), Cluster: r.Layout, Offset: offset, Whole: r.Whole}
 	}
 	return Summarize(observations)
 }
 
-// LogRatio estimates the log of a variant's time over the baseline's.
+// LogRatio estimates the log of a variant's time over the baseline's. If other
+// programs held up most replicates, the interval allows for all that they can have cost.
 func LogRatio(replicates []results.Replicate, variant int) Estimate {
-	return Estimated(replicates, func(r results.Replicate) float64 {
+	e := Estimated(replicates, func(r results.Replicate) float64 {
 		return math.Log(r.NSPerOp(variant) / r.NSPerOp(0))
 	})
-}
-
-// Summarize estimates the centre of at least one observation.
-func Summarize(observations []Observation) Estimate {
-	n := len(observations)
-	values := make([]float64, n)
-	for i, o := range observations {
-		values[i] = o.Value
+	disturbance := func(s results.Sample) float64 { return s.Disturbance }
+	var doubts []float64
+	for _, r := range replicates {
+		doubts = append(doubts, -math.Log1p(-max(r.Mean(0, disturbance), r.Mean(variant, disturbance))))
 	}
-	slices.Sort(values)
-	cut := int(trimmed*float64(n) + 0.2)
-	kept := values[cut : n-cut]
-	e := Estimate{Mean: stat.Mean(kept, nil)}
-
-	// The trimmed mean varies as the winsorized values do (Tukey and McLaughlin).
-	winsorize := func(v float64) float64 { return min(max(v, kept[0]), kept[len(kept)-1]) }
-	var centre float64
-	for _, v := range values {
-		centre += winsorize(v) / float64(n)
-	}
-	var squares float64
-	var residuals []float64
-	place := map[int]int{}
-	for _, o := range observations {
-		if _, seen := place[o.Cluster]; !seen || o.Cluster <= 0 {
-			place[o.Cluster] = len(residuals)
-			residuals = append(residuals, 0)
-		}
-		r := winsorize(o.Value) - centre
-		residuals[place[o.Cluster]] += r
-		squares += r * r
-	}
-	var clustered float64
-	for _, r := range residuals {
-		clustered += r * r
-	}
-	clusters, h := float64(len(residuals)), float64(len(kept))
-	// The caller may stop sampling when the spread happens to look small. A third
-	// of the degrees of freedom pays for that, as the simulations in the tests show.
-	if e.DF = (min(clusters, h) - 1) * 2 / 3; !e.Known() {
-		return e
-	}
-	clustered *= clusters / (clusters - 1) * float64(n-1) / float64(n)
-	// Clusters cannot make an estimate surer than independent replicates would.
-	e.SE = math.Sqrt(max(squares, clustered) / (h * (h - 1)))
+	e.Doubt += Median(doubts)
 	return e
 }
 
-// HalfWidth returns how far the interval reaches either side of the mean.
-func (e Estimate) HalfWidth() float64 {
+// Median returns the middle of at least one value.
+func Median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
+}
+
+// Summarize estimates the centre of at least one observation.
+//
+// The estimate is a trimmed mean, so that one disturbed replicate cannot move it. Its
+// error comes from the spread between clusters, so that what a cluster shares is not
+// counted as evidence twice. Short runs only stand in for whole ones, so the interval
+// always holds what the whole runs read.
+func Summarize(observations []Observation) Estimate {
+	centre, centred, offsets := withoutOffsets(observations)
+	slices.SortStableFunc(centred, func(a, b Observation) int { return cmp.Compare(a.Value, b.Value) })
+	cut := int(trimmed*float64(len(centred)) + 0.2)
+	kept := centred[cut : len(centred)-cut]
+
+	var mean, weights, squaredWeights float64
+	for _, o := range kept {
+		mean += o.weight() * o.Value
+		weights += o.weight()
+		squaredWeights += o.weight() * o.weight()
+	}
+	mean /= weights
+	squares, clusters := winsorizedSquares(centred, kept[0].Value, kept[len(kept)-1].Value)
+	e := Estimate{Mean: centre + mean, DF: float64(min(clusters, len(kept))-offsets.count) * stoppingAllowance}
+	if !e.Known() {
+		return e
+	}
+	variance := squares / float64(len(kept)-offsets.count)
+	e.SE = math.Sqrt(variance * squaredWeights / (weights * weights) * offsets.imbalance)
+
+	var whole []float64
+	for _, o := range centred {
+		if o.Whole {
+			whole = append(whole, o.Value)
+		}
+	}
+	if len(whole) > 0 {
+		e.Doubt = max(0, math.Abs(Median(whole)-mean)-e.HalfWidth())
+	}
+	return e
+}
+
+func (o Observation) weight() float64 {
+	if o.Whole {
+		return wholeWeight
+	}
+	return 1
+}
+
+// offsetUse says how observations are spread over the offsets that have a mean of their own.
+type offsetUse struct {
+	count int
+	// imbalance is the variance of their mean over what it would be with even counts.
+	imbalance float64
+}
+
+// withoutOffsets takes each offset's median from its observations, and returns the
+// mean of the medians. All offsets are tried, so the differences between them are no
+// error. If some offset has too few observations, they are left in and count as one.
+func withoutOffsets(observations []Observation) (centre float64, centred []Observation, use offsetUse) {
+	byOffset := map[int][]float64{}
+	for _, o := range observations {
+		byOffset[o.Offset] = append(byOffset[o.Offset], o.Value)
+	}
+	offsets := slices.Sorted(maps.Keys(byOffset))
+	centred = slices.Clone(observations)
+	tooFew := slices.ContainsFunc(offsets, func(offset int) bool { return len(byOffset[offset]) < leastPerOffset })
+	if len(offsets) == 1 || tooFew || len(observations) < leastPerOffset*(len(offsets)+1) {
+		return 0, centred, offsetUse{count: 1, imbalance: 1}
+	}
+	use.count = len(offsets)
+	medians := map[int]float64{}
+	for _, offset := range offsets {
+		medians[offset] = Median(byOffset[offset])
+		centre += medians[offset] / float64(use.count)
+		use.imbalance += float64(len(observations)) / float64(len(byOffset[offset])*use.count*use.count)
+	}
+	for i := range centred {
+		centred[i].Value -= medians[centred[i].Offset]
+	}
+	return centre, centred, use
+}
+
+// winsorizedSquares returns the sum of squares by which a trimmed mean varies (Tukey and
+// McLaughlin), and the number of clusters.
+func winsorizedSquares(observations []Observation, low, high float64) (squares float64, clusters int) {
+	n := float64(len(observations))
+	var centre float64
+	for _, o := range observations {
+		centre += min(max(o.Value, low), high) / n
+	}
+	var sums []float64 // of each cluster's residuals
+	place := map[int]int{}
+	for _, o := range observations {
+		if _, seen := place[o.Cluster]; !seen || o.Cluster <= 0 {
+			place[o.Cluster] = len(sums)
+			sums = append(sums, 0)
+		}
+		residual := min(max(o.Value, low), high) - centre
+		sums[place[o.Cluster]] += residual
+		squares += residual * residual
+	}
+	if len(sums) == 1 {
+		return squares, 1
+	}
+	clustered := floats.Dot(sums, sums) * float64(len(sums)) / float64(len(sums)-1) * (n - 1) / n
+	// Clusters cannot make an estimate surer than independent replicates would.
+	return max(squares, clustered), len(sums)
+}
+
+// HalfWidth returns how far the interval extends either side of the mean.
+func (e Estimate) HalfWidth() float64 { return e.halfWidthAt(Confidence) }
+
+func (e Estimate) halfWidthAt(confidence float64) float64 {
 	if !e.Known() {
 		return math.Inf(1)
 	}
-	return e.SE * distuv.StudentsT{Sigma: 1, Nu: e.DF}.Quantile((1+Confidence)/2)
+	return e.Doubt + e.SE*distuv.StudentsT{Sigma: 1, Nu: e.DF}.Quantile((1+confidence)/2)
 }
 
 // P returns the two-sided p-value of a true mean of zero.
 func (e Estimate) P() float64 {
+	distance := math.Abs(e.Mean) - e.Doubt
 	switch {
-	case !e.Known() || e.Mean == 0:
+	case !e.Known() || distance <= 0:
 		return 1
 	case e.SE == 0:
 		return 0
 	}
-	return 2 * distuv.StudentsT{Sigma: 1, Nu: e.DF}.CDF(-math.Abs(e.Mean)/e.SE)
+	return 2 * distuv.StudentsT{Sigma: 1, Nu: e.DF}.CDF(-distance/e.SE)
 }

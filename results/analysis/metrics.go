@@ -18,9 +18,9 @@ const (
 	leastPeakShare = 0.10
 	// leastAllocBytes is the least change of B/op that counts. The runtime's own
 	// allocations add fractions of a byte to an experiment's operations.
-	leastAllocBytes = 0.5
+	leastAllocBytes = 1
 	// leastAllocs is the same for allocs/op.
-	leastAllocs = 0.01
+	leastAllocs = 0.1
 	// commonMargin is what each metric's margin is scaled to, so that metrics in any
 	// units can be judged as one table. It is small enough that log(1+x) is x.
 	commonMargin = 1e-6
@@ -31,6 +31,9 @@ type metricRule struct {
 	read  reader
 	least float64 // in the metric's unit
 	share float64 // of the baseline's value
+	// counted marks what the runtime counts. Its values are shown as they were measured,
+	// and one replicate in which they are equal shows that they are the same.
+	counted bool
 	// coarse calls any smaller change "same", however noisy the metric is.
 	coarse bool
 }
@@ -73,9 +76,9 @@ func compareMetrics(comparisons []results.Comparison, cells []results.Cell, prec
 				stores = append(stores, store)
 			}
 		}
-		add(metricRule{read: readAllocBytes, least: leastAllocBytes, share: precision}, func(m results.Metric) { c.AllocBytes = m })
-		add(metricRule{read: readAllocs, least: leastAllocs, share: precision}, func(m results.Metric) { c.Allocs = m })
-		add(metricRule{read: readPeakBytes, least: leastPeakBytes, share: leastPeakShare, coarse: true}, func(m results.Metric) { c.PeakBytes = m })
+		add(metricRule{read: readAllocBytes, least: leastAllocBytes, share: precision, counted: true}, func(m results.Metric) { c.AllocBytes = m })
+		add(metricRule{read: readAllocs, least: leastAllocs, share: precision, counted: true}, func(m results.Metric) { c.Allocs = m })
+		add(metricRule{read: readPeakBytes, least: leastPeakBytes, share: leastPeakShare, counted: true, coarse: true}, func(m results.Metric) { c.PeakBytes = m })
 		for _, unit := range reportedUnits(cell.Replicates) {
 			add(metricRule{read: readReported(unit), share: precision}, func(m results.Metric) {
 				if c.Metrics == nil {
@@ -120,13 +123,16 @@ func testPaired(replicates []results.Replicate, before, after column, rule metri
 	var t metricTest
 	t.Baseline, t.Variant = before.level(replicates), after.level(replicates)
 	t.margin = rule.margin(t.Baseline)
+	constant := before.constant(replicates) && after.constant(replicates)
+	difference := t.Variant - t.Baseline
 	switch {
-	case len(replicates) >= exactAfter && before.constant(replicates) && after.constant(replicates):
-		difference := t.Variant - t.Baseline
+	case constant && len(replicates) < exactAfter && rule.counted && difference == 0:
+		t.Verdict = results.Same
+	case constant && len(replicates) >= exactAfter:
 		t.Difference = &results.Range{Low: difference, High: difference}
 		t.Verdict = direction(difference, rule.least)
 	case before.positive(replicates) && after.positive(replicates):
-		t.estimateRatio(replicates, before, after)
+		t.estimateRatio(replicates, before, after, rule)
 	default:
 		t.estimateDifference(replicates, before, after)
 	}
@@ -143,10 +149,10 @@ func testPaired(replicates []results.Replicate, before, after column, rule metri
 
 // estimateRatio works on log ratios. The noise of a positive figure, such as a
 // percentile, grows with its size, and in plain differences would hide a large rise.
-func (t *metricTest) estimateRatio(replicates []results.Replicate, before, after column) {
+func (t *metricTest) estimateRatio(replicates []results.Replicate, before, after column, rule metricRule) {
 	logRatio := func(r results.Replicate) float64 { return math.Log(after.value(r) / before.value(r)) }
 	e := Estimated(replicates, logRatio)
-	if wholeRunsAgree(replicates, logRatio) {
+	if !rule.counted && wholeRunsAgree(replicates, logRatio) {
 		// As for time, so that the values agree with the better known ratio.
 		t.Variant = shapes.Round(t.Baseline*math.Exp(e.Mean), exactDigits)
 	}
@@ -186,6 +192,7 @@ func scaled(e Estimate, margin float64) Estimate {
 	if margin > 0 {
 		e.Mean *= commonMargin / margin
 		e.SE *= commonMargin / margin
+		e.Doubt *= commonMargin / margin
 	}
 	return e
 }

@@ -37,6 +37,13 @@ var noises = map[string]noise{
 			return Observation{Value: math.Exp(level) * r.NormFloat64()}
 		}
 	},
+	// The two offsets differ by far more than the noise, and the first run is a whole one.
+	"offsets": func(r *rand.Rand) func(int) Observation {
+		return func(n int) Observation {
+			offset := n % 2
+			return Observation{Value: float64(20*offset-10) + r.NormFloat64(), Cluster: 1 + n%24, Offset: 32 * offset, Whole: n == 0}
+		}
+	},
 	// Most of the error belongs to twelve layouts that are used again and again.
 	"layouts": func(r *rand.Rand) func(int) Observation {
 		var luck [12]float64
@@ -58,7 +65,8 @@ func sample(r *rand.Rand, of noise, truth, scale float64, most int) Estimate {
 	for n := range most {
 		o := next(n)
 		o.Value = truth + scale*o.Value
-		if seen = append(seen, o); len(seen) >= SettleAfter && Need(Summarize(seen), precision) <= 1 {
+		seen = append(seen, o)
+		if len(seen) >= SettleAfter && Need(Summarize(seen), precision) <= 1 {
 			break
 		}
 	}
@@ -120,12 +128,12 @@ func TestJudge(t *testing.T) {
 		Estimate
 		want results.Verdict
 	}{
-		{Estimate{0.02, 0.001, 10}, results.Slower},
-		{Estimate{-0.02, 0.001, 10}, results.Faster},
-		{Estimate{0.005, 0.0001, 10}, results.Same},  // certain, but too small to matter
-		{Estimate{0.009, 0.001, 10}, results.Unsure}, // its interval crosses the margin
-		{Estimate{0.05, 0.021, 10}, results.Unsure},  // would pass alone, but not in a table
-		{Estimate{0, 0.02, 10}, results.Unsure},
+		{Estimate{Mean: 0.02, SE: 0.001, DF: 10}, results.Slower},
+		{Estimate{Mean: -0.02, SE: 0.001, DF: 10}, results.Faster},
+		{Estimate{Mean: 0.005, SE: 0.0001, DF: 10}, results.Same},  // certain, but too small to matter
+		{Estimate{Mean: 0.009, SE: 0.001, DF: 10}, results.Unsure}, // its interval crosses the margin
+		{Estimate{Mean: 0.05, SE: 0.021, DF: 10}, results.Unsure},  // would pass alone, but not in a table
+		{Estimate{Mean: 0, SE: 0.02, DF: 10}, results.Unsure},
 		{Estimate{Mean: 1}, results.Unsure},
 	}
 	var table []Estimate
@@ -146,5 +154,37 @@ func TestOneWildReplicateDoesNotMoveTheEstimate(t *testing.T) {
 	seen := []Observation{{Value: 0.1}, {Value: 0.1}, {Value: 0.1}, {Value: 0.1}, {Value: 0.1}, {Value: 9}}
 	if e := Summarize(seen); math.Abs(e.Mean-0.1) > 1e-12 {
 		t.Errorf("mean %v, want 0.1", e.Mean)
+	}
+}
+
+func TestEachOffsetCountsAlike(t *testing.T) {
+	var seen []Observation
+	for i := range 9 {
+		seen = append(seen, Observation{Value: 0.3, Offset: 32})
+		if i < 3 {
+			seen = append(seen, Observation{Value: -0.1})
+		}
+	}
+	if e := Summarize(seen); math.Abs(e.Mean-0.1) > 1e-12 || e.HalfWidth() > 1e-12 {
+		t.Errorf("got %v ± %v, want exactly 0.1", e.Mean, e.HalfWidth())
+	}
+}
+
+func TestTheIntervalHoldsTheWholeRun(t *testing.T) {
+	seen := append(slices.Repeat([]Observation{{Value: 0}}, 12), Observation{Value: 0.015, Whole: true})
+	e := Summarize(seen)
+	if e.Mean+e.HalfWidth() < 0.015 || e.Within(precision) {
+		t.Errorf("%v ± %v leaves out the whole run's 0.015", e.Mean, e.HalfWidth())
+	}
+}
+
+func TestOtherProgramsWidenTheInterval(t *testing.T) {
+	disturbed := func(share float64) []results.Replicate {
+		samples := []results.Sample{{Ops: 1, NS: 100}, {Variant: 1, Ops: 1, NS: 120, Disturbance: share}}
+		return slices.Repeat([]results.Replicate{{Samples: samples}}, 6)
+	}
+	table := []Estimate{LogRatio(disturbed(0.05), 1), LogRatio(disturbed(0.2), 1)}
+	if got := Judge(table, precision); got[0] != results.Slower || got[1] != results.Unsure {
+		t.Errorf("+20%% with 5%% and 20%% of the time lost to others is %v", got)
 	}
 }

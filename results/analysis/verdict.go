@@ -30,13 +30,20 @@ func Judge(table []Estimate, precision float64) []results.Verdict {
 			verdicts[i] = results.Slower
 		case rejecting && change <= -precision:
 			verdicts[i] = results.Faster
-		case math.Expm1(e.Mean-e.HalfWidth()) > -precision && math.Expm1(e.Mean+e.HalfWidth()) < precision:
+		case e.Within(precision):
 			verdicts[i] = results.Same
 		default:
 			verdicts[i] = results.Unsure
 		}
 	}
 	return verdicts
+}
+
+// Within reports a log ratio that is shown to be a change of less than precision. That
+// takes two one-sided tests, each at the usual level, so it uses the 90% interval.
+func (e Estimate) Within(precision float64) bool {
+	half := e.halfWidthAt(2*Confidence - 1)
+	return math.Expm1(e.Mean-half) > -precision && math.Expm1(e.Mean+half) < precision
 }
 
 // SettleAfter is the fewest replicates on which a cell may stop early.
@@ -46,10 +53,11 @@ const SettleAfter = 10
 // less the cell is settled.
 //
 // It looks at how wide the interval is, not at whether it excludes zero, so
-// asking again and again does not favour any verdict. It wants a fifth of the
-// precision. Tables show changes in points, so it wants more of a large ratio
-// and less of one near zero.
+// asking again and again does not favour any verdict. Tables show changes in points,
+// so it wants more of a large ratio and less of one near zero.
 func Need(e Estimate, precision float64) float64 {
+	const wantedShare = 0.2 // of the precision
+	const leastScale = 0.1
 	ratio := math.Exp(e.Mean)
-	return e.HalfWidth() / precision * 5 * max(ratio, math.Sqrt(ratio), 0.1)
+	return e.HalfWidth() * max(ratio, math.Sqrt(ratio), leastScale) / (wantedShare * precision)
 }

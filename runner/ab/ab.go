@@ -21,7 +21,6 @@ package ab
 import (
 	"math/rand/v2"
 
-	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -46,8 +45,8 @@ type Experiment[In, Out any] struct {
 
 	// Input makes a cell's input, taking all its randomness from r.
 	Input func(c shapes.Cell, r *rand.Rand) In
-	// Pool is how many inputs take turns in a cell, so that the caches and the
-	// branch predictor cannot learn one. The default is 1.
+	// Pool is how many inputs take turns in a cell. A processor learns a small pool
+	// by heart, so by default abbench enlarges it until the result stops moving.
 	Pool int
 	// Inputs makes a cell's whole pool, in place of Input and Pool, for inputs
 	// that share a part.
@@ -87,6 +86,9 @@ type Experiment[In, Out any] struct {
 	Procs int
 	// Control reports the cells in which all variants run the same code.
 	Control func(shapes.Cell) bool
+	// EvenCost reports the cells in which no variant has a rare cost, such as a
+	// flush, a rehash or the collection of a large heap. They need no long run.
+	EvenCost func(shapes.Cell) bool
 	// Memory estimates the bytes that one worker needs for a cell, so that a
 	// matrix too large for the machine is refused before it is tried.
 	Memory func(shapes.Cell) int64
@@ -117,4 +119,4 @@ type Tunable[In, Out any] struct {
 
 // A Gate is the threshold at which the code under test switches from the first
 // variant to the second. Only Axis and At are needed.
-type Gate = spec.Gate
+type Gate = shapes.Gate

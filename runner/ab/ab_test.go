@@ -128,7 +128,8 @@ func TestWorkInPlaceIsComparedEvenIfItReturnsSomething(t *testing.T) {
 
 func TestResetDoesNotMultiplyALargeInput(t *testing.T) {
 	e := inPlace(func([]int) {})
-	if b := e.load(spec.Load{Cell: shapes.Cell{shapes.P("n", 1<<19)}, Variant: 1}); len(b.inputs) > 4 {
+	b, _ := e.load(spec.Load{Cell: shapes.Cell{shapes.P("n", 1<<19)}, Variant: 1})
+	if len(b.inputs) > 4 {
 		t.Errorf("%d copies of 4 MiB", len(b.inputs))
 	}
 }
@@ -203,9 +204,10 @@ func TestEveryTimedOperationGetsAResetInput(t *testing.T) {
 		}
 		slices.Sort(in)
 	})
-	b := e.load(spec.Load{Cell: shapes.Cell{shapes.P("n", 20)}, Variant: 1})
+	b, _ := e.load(spec.Load{Cell: shapes.Cell{shapes.P("n", 20)}, Variant: 1})
 	calls = 0
-	if b.turn(10_000); calls != 10_000 || stale > 0 {
+	b.run(10_000)
+	if calls != 10_000 || stale > 0 {
 		t.Errorf("%d calls, %d of them on a sorted input", calls, stale)
 	}
 }
@@ -238,7 +240,11 @@ func TestEveryOutputIsReleasedOnce(t *testing.T) {
 		delete(live, p)
 	}
 	expect(t, e, "")
-	if e.load(spec.Load{Cell: shapes.Cell{shapes.P("n", 8)}}).turn(5); len(live) > 0 {
+	load := spec.Load{Cell: shapes.Cell{shapes.P("n", 8)}}
+	b, _ := e.load(load)
+	b.run(5)
+	e.recheck(b, load)
+	if len(live) > 0 {
 		t.Errorf("%d outputs were never released", len(live))
 	}
 }
@@ -257,16 +263,58 @@ func TestTurnsRotateThePoolAndAllocateNothing(t *testing.T) {
 	}
 	for v := range e.Variants {
 		clear(uses)
-		b := e.load(spec.Load{Variant: v})
+		b, loaded := e.load(spec.Load{Variant: v, Pool: pool})
 		for range turns {
-			b.turn(2)
+			b.run(2)
 		}
-		if !slices.Equal(uses, []int{3, 3, 3, 3}) || b.turn(1).Bytes != 3 {
-			t.Errorf("variant %d used the inputs %v times, at %v bytes each", v, uses, b.turn(1).Bytes)
+		if !slices.Equal(uses, []int{3, 3, 3, 3}) || loaded.Bytes != 3 {
+			t.Errorf("variant %d used the inputs %v times, at %v bytes each", v, uses, loaded.Bytes)
 		}
-		if allocs := testing.AllocsPerRun(5, func() { b.turn(1000) }); allocs > 0 {
+		if allocs := testing.AllocsPerRun(5, func() { b.run(1000) }); allocs > 0 {
 			t.Errorf("variant %d: the harness allocates %v times a turn", v, allocs)
 		}
+	}
+}
+
+func TestRecheckFindsADifferenceInTheTimedPool(t *testing.T) {
+	const rare = 7
+	e := Experiment[int, int]{
+		Input: func(_ shapes.Cell, r *rand.Rand) int { return r.IntN(500) },
+		Variants: []Variant[int, int]{
+			{Name: "right", Run: func(in int) int { return in }},
+			{Name: "wrong", Run: func(in int) int { return max(in, rare) }},
+		},
+	}
+	expect(t, e, "")
+	load := spec.Load{Variant: 1, Seed: testSeed, Pool: 1000}
+	b, _ := e.load(load)
+	first := slices.IndexFunc(b.inputs, func(in int) bool { return in < rare })
+	want := fmt.Sprintf("input %d of 1000: right and wrong differ", first+1)
+	if got := e.recheck(b, load).Fault; !strings.HasPrefix(got, want) {
+		t.Errorf("the recheck says %q, want %q", got, want)
+	}
+	if got := e.check(spec.Check{Seed: testSeed, Count: 1, Pool: 1000}).Fault; !strings.HasPrefix(got, want) {
+		t.Errorf("a check with that pool says %q, want %q", got, want)
+	}
+}
+
+func TestIdentifyTellsPoolsApartOrGivesUp(t *testing.T) {
+	type input struct {
+		n      int
+		buffer []byte `ab:"scratch"`
+		less   func(a, b int) bool
+	}
+	plain := identify([]input{{n: 1}})
+	if plain == 0 || plain != identify([]input{{n: 1}}) {
+		t.Error("equal pools are not identified as equal")
+	}
+	for name, pool := range map[string][]input{"value": {{n: 2}}, "size": {{n: 1}, {n: 1}}, "scratch": {{n: 1, buffer: []byte{1}}}} {
+		if identify(pool) == plain {
+			t.Errorf("pools that differ in %s are identified as equal", name)
+		}
+	}
+	if identify([]input{{less: func(a, b int) bool { return a < b }}}) != 0 {
+		t.Error("a pool that holds a function is identified")
 	}
 }
 

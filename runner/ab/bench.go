@@ -2,31 +2,21 @@ package ab
 
 import (
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"time"
 
-	"github.com/abbench/abbench/runner/internal/spec"
-	"github.com/abbench/abbench/runner/internal/worker"
-	"github.com/abbench/abbench/shapes"
+	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
-// pool makes a cell's inputs. The same seed gives equal inputs that share nothing.
-func (e Experiment[In, Out]) pool(c shapes.Cell, seed uint64) []In {
-	r := rand.New(rand.NewPCG(seed, seed*0x9e3779b97f4a7c15))
-	if e.Inputs != nil {
-		inputs := e.Inputs(c, r)
-		if len(inputs) == 0 {
-			panic("ab: Inputs returned no input for " + c.Name())
-		}
-		return inputs
-	}
-	inputs := make([]In, max(1, e.Pool))
-	for i := range inputs {
-		inputs[i] = e.Input(c, r)
-	}
-	return inputs
-}
+// Inputs that need a Reset are timed in batches, between two readings of the clock.
+const (
+	// longEnoughBatch is the length at which those readings no longer count.
+	longEnoughBatch = 30 * time.Microsecond
+	// mostBatchInputs bounds a batch by its number of inputs.
+	mostBatchInputs = 4096
+	// mostBatchBytes bounds the copies of a small pool that make up a batch.
+	mostBatchBytes = 16 << 20
+)
 
 // A bench is one variant with its inputs, ready for turns.
 type bench[In, Out any] struct {
@@ -37,85 +27,54 @@ type bench[In, Out any] struct {
 
 	reset     func(used, original In)
 	originals []In
-	clockCost time.Duration // of the two readings around each pass
+	batch     int           // how many inputs are reset at once
+	clockCost time.Duration // of the two readings around a batch
+	// resetBytes and resetAllocs are what one reset allocates, which is not the variant's.
+	resetBytes, resetAllocs float64
 
-	// perOp holds the figures that do not change between turns. Its allocations
-	// are those of reset, which are not the variant's.
-	perOp worker.Timing
-	stats runtime.MemStats
+	readClock bool
 }
 
-func (e Experiment[In, Out]) load(l spec.Load) *bench[In, Out] {
-	b := &bench[In, Out]{variant: e.variants()[l.Variant], release: e.Release, inputs: e.pool(l.Cell, l.Seed), reset: e.Reset}
-	b.perOp.Bytes, b.perOp.Items = meanSize(b.inputs, e.Bytes), meanSize(b.inputs, e.Items)
-	if b.variant.Loop == nil {
-		b.perOp.CallNS = callCost()
-	}
-	if b.reset != nil {
-		b.prepareResets(func() []In { return e.pool(l.Cell, l.Seed) })
-	}
-	runtime.GC()
-	return b
-}
-
-func meanSize[In any](inputs []In, size func(In) int) float64 {
-	if size == nil {
-		return 0
-	}
-	var sum float64
-	for _, in := range inputs {
-		sum += float64(size(in))
-	}
-	return sum / float64(len(inputs))
-}
-
-// prepareResets adds copies of the pool until one pass over it is long enough
-// for the clock not to count, or they would crowd the caches.
-func (b *bench[In, Out]) prepareResets(pool func() []In) {
-	const longEnough, mostInputs, mostBytes = 30 * time.Microsecond, 4096, 16 << 20
-	size, _ := b.allocated(func() { b.originals = pool() })
-	b.clockCost = leastOf(100, func() time.Duration { return b.time(0) })
-	b.timeWithResets(len(b.inputs)) // warms up
-	for ; len(b.inputs) < mostInputs && 2*size <= mostBytes; size *= 2 {
-		n := len(b.inputs)
-		if leastOf(2, func() time.Duration { return b.timeWithResets(n) }) >= longEnough {
+// prepareResets finds the least batch that is long enough, so that an input is still
+// in the cache after its reset. A pool that is too small for it gets copies.
+func (b *bench[In, Out]) prepareResets(makePool func() []In, poolBytes int64) {
+	const clockTries, batchTries = 100, 3
+	b.originals = makePool()
+	b.clockCost = leastOf(clockTries, func() time.Duration { return b.time(0) })
+	for b.batch = 1; b.batch < mostBatchInputs; b.batch *= 2 {
+		if leastOf(batchTries, func() time.Duration { return b.timeWithResets(b.batch) }) >= longEnoughBatch {
 			break
 		}
-		for len(b.inputs) < 2*n {
-			b.inputs = append(b.inputs, pool()...)
+		copies := int64((2*b.batch + len(b.originals) - 1) / len(b.originals))
+		if copies > 1 && copies*poolBytes > mostBatchBytes {
+			break
+		}
+		for len(b.inputs) < 2*b.batch {
+			b.inputs = append(b.inputs, makePool()...)
 		}
 	}
-	bytes, allocs := b.allocated(func() { b.restore(len(b.inputs)) })
-	b.perOp.AllocBytes, b.perOp.Allocs = bytes/float64(len(b.inputs)), allocs/float64(len(b.inputs))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	b.restore(len(b.inputs))
+	runtime.ReadMemStats(&after)
+	b.resetBytes = float64(after.TotalAlloc-before.TotalAlloc) / float64(len(b.inputs))
+	b.resetAllocs = float64(after.Mallocs-before.Mallocs) / float64(len(b.inputs))
 }
 
-func (b *bench[In, Out]) turn(n int) worker.Timing {
-	var elapsed time.Duration
-	bytes, allocs := b.allocated(func() {
-		if b.reset != nil {
-			elapsed = b.timeWithResets(n)
-		} else {
-			elapsed = b.time(n)
-		}
-	})
-	t := b.perOp
-	t.NS = float64(elapsed)
-	t.AllocBytes = max(0, bytes-float64(n)*b.perOp.AllocBytes)
-	t.Allocs = max(0, allocs-float64(n)*b.perOp.Allocs)
-	return t
-}
-
-func (b *bench[In, Out]) allocated(during func()) (bytes, allocs float64) {
-	runtime.ReadMemStats(&b.stats)
-	bytesBefore, allocsBefore := b.stats.TotalAlloc, b.stats.Mallocs
-	during()
-	runtime.ReadMemStats(&b.stats)
-	return float64(b.stats.TotalAlloc - bytesBefore), float64(b.stats.Mallocs - allocsBefore)
+// run times n operations, and reports whether they read the clock themselves.
+func (b *bench[In, Out]) run(n int) (elapsed time.Duration, readClock bool) {
+	b.readClock = false
+	if b.reset != nil {
+		elapsed = b.timeWithResets(n)
+	} else {
+		elapsed = b.time(n)
+	}
+	return elapsed, b.readClock
 }
 
 func (b *bench[In, Out]) timeWithResets(n int) (elapsed time.Duration) {
 	for n > 0 {
-		batch := min(n, len(b.inputs))
+		batch := min(n, b.batch)
 		b.restore(batch)
 		elapsed += max(b.time(batch)-b.clockCost, time.Duration(batch))
 		n -= batch
@@ -135,50 +94,56 @@ func (b *bench[In, Out]) restore(n int) {
 func (b *bench[In, Out]) time(n int) time.Duration {
 	inputs, next, release := b.inputs, b.next, b.release
 	run, try := b.variant.Run, b.variant.Try
-	start := time.Now()
+	start := probe.Now()
+	probe.TakeClockRead()
 	switch {
 	case run != nil && release == nil:
 		for range n {
 			run(inputs[next])
-			if next++; next == len(inputs) {
-				next = 0
-			}
+			next = following(next, len(inputs))
 		}
 	case run != nil:
 		for range n {
 			release(run(inputs[next]))
-			if next++; next == len(inputs) {
-				next = 0
-			}
+			next = following(next, len(inputs))
 		}
 	case try != nil:
 		for range n {
-			if out, err := try(inputs[next]); err == nil && release != nil {
+			out, err := try(inputs[next])
+			if err == nil && release != nil {
 				release(out)
 			}
-			if next++; next == len(inputs) {
-				next = 0
-			}
+			next = following(next, len(inputs))
 		}
 	default:
 		for left := len(inputs); n > 0; left-- {
 			share := (n + left - 1) / left
-			if out := b.variant.Loop(inputs[next], share); release != nil {
+			out := b.variant.Loop(inputs[next], share)
+			if release != nil {
 				release(out)
 			}
 			n -= share
-			next = (next + 1) % len(inputs)
+			next = following(next, len(inputs))
 		}
 	}
+	b.readClock = probe.TakeClockRead() || b.readClock
 	b.next = next
-	return time.Since(start)
+	return probe.Now() - start
+}
+
+// following steps round a pool without the division that % would cost each operation.
+func following(index, size int) int {
+	if index+1 == size {
+		return 0
+	}
+	return index + 1
 }
 
 // callCost times the harness's loop around a variant that does nothing.
 func callCost() float64 {
-	const calls = 2000
+	const calls, tries = 2000, 3
 	idle := bench[int, int]{variant: Variant[int, int]{Run: func(x int) int { return x }}, inputs: []int{0}}
-	return float64(leastOf(3, func() time.Duration { return idle.time(calls) })) / calls
+	return float64(leastOf(tries, func() time.Duration { return idle.time(calls) })) / calls
 }
 
 func leastOf(tries int, measure func() time.Duration) time.Duration {

@@ -1,6 +1,7 @@
 package ab
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -19,7 +20,7 @@ func (e Experiment[In, Out]) check(q spec.Check) spec.Checked {
 	}
 	for i := 0; i < q.Count && c.result.Fault == ""; i++ {
 		c.result.Seed = q.Seed + uint64(i)
-		c.fail(c.checkPool(func() []In { return e.pool(q.Cell, c.result.Seed) }, "input"))
+		c.fail(c.checkPool(func() []In { return e.pool(q.Cell, c.result.Seed, cmp.Or(q.Pool, e.Pool)) }, "input"))
 	}
 	if e.Pool > 1 && !e.FixedInput && !c.result.Varied && c.result.Fault == "" {
 		c.checkPoolVaries(q)
@@ -65,6 +66,9 @@ func (c *checker[In, Out]) checkPool(generate func() []In, noun string) error {
 				"or tag the field that differs `ab:\"scratch\"`")
 		}
 	}
+	if c.firstInput == nil && len(originals) > 0 {
+		c.result.Fingerprint = identify(originals)
+	}
 	for i, original := range originals {
 		if c.firstInput == nil {
 			c.firstInput = &prints[i]
@@ -79,13 +83,42 @@ func (c *checker[In, Out]) checkPool(generate func() []In, noun string) error {
 		}
 		t := trial[In, Out]{checker: c, inputs: inputs, original: original, print: prints[i]}
 		if err := t.run(); err != nil {
-			if len(originals) > 1 {
-				return fmt.Errorf("%s %d of %d: %w", noun, i+1, len(originals), err)
-			}
-			return err
+			return atInput(err, noun, i, len(originals))
 		}
 	}
 	return nil
+}
+
+func atInput(err error, noun string, index, count int) error {
+	if count == 1 {
+		return err
+	}
+	return fmt.Errorf("%s %d of %d: %w", noun, index+1, count, err)
+}
+
+// recheck compares the outputs on the very inputs that were timed. What else can go
+// wrong with a variant does not depend on the input, and check has looked for that.
+func (e Experiment[In, Out]) recheck(timed *bench[In, Out], l spec.Load) spec.Checked {
+	c := checker[In, Out]{Experiment: e, all: e.variants(), result: spec.Checked{Seed: l.Seed}}
+	t := trial[In, Out]{checker: &c, inputs: make([]In, len(c.all))}
+	for other := range c.all {
+		if other == l.Variant {
+			continue
+		}
+		fresh := e.pool(l.Cell, l.Seed, l.Pool)
+		for i := range fresh {
+			if e.Reset != nil {
+				e.Reset(timed.inputs[i], timed.originals[i])
+			}
+			t.inputs[l.Variant] = timed.inputs[i]
+			t.inputs[other] = fresh[i]
+			if err := t.compareOnce(min(l.Variant, other), max(l.Variant, other)); err != nil {
+				c.fail(atInput(err, "input", i, len(fresh)))
+				return c.result
+			}
+		}
+	}
+	return c.result
 }
 
 func fingerprints[In any](inputs []In) []uint64 {

@@ -52,11 +52,14 @@ func (e Experiment[In, Out]) returnsNothing() bool { return reflect.TypeFor[Out]
 
 func (e Experiment[In, Out]) describe() (spec.Experiment, error) {
 	d := spec.Experiment{
+		Protocol:   spec.Protocol,
 		ID:         e.Name,
 		Name:       e.Name,
 		Matrices:   e.matrices(),
 		Procs:      max(0, e.Procs),
 		FixedInput: e.FixedInput,
+		Pool:       e.Pool,
+		OwnPool:    e.Inputs != nil,
 		HasOutput:  !e.returnsNothing() || e.Reset != nil,
 	}
 	d.Axes = shapes.Domain(e.Axes, d.Matrices)

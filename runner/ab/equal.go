@@ -58,7 +58,8 @@ func (d *firstDifference) Report(r cmp.Result) {
 	if r.Equal() {
 		return
 	}
-	if d.count++; d.count > 1 {
+	d.count++
+	if d.count > 1 {
 		return
 	}
 	where := d.name

@@ -29,6 +29,18 @@ func fingerprintInput[T any](v T) uint64 {
 	return f.of(reflect.ValueOf(&v).Elem())
 }
 
+// identify returns a fingerprint of a pool, scratch fields included, by its size
+// and its ends. It returns 0 if they hold anything whose content cannot be read.
+func identify[T any](pool []T) uint64 {
+	f := fingerprinter{}
+	first := f.of(reflect.ValueOf(&pool[0]).Elem())
+	last := f.of(reflect.ValueOf(&pool[len(pool)-1]).Elem())
+	if f.metOpaque {
+		return 0
+	}
+	return mix(mix(first, last), uint64(len(pool)))
+}
+
 type reference struct {
 	address unsafe.Pointer
 	length  int
@@ -39,6 +51,8 @@ type fingerprinter struct {
 	skipScratch bool
 	// shallow follows one reference at most, and then takes only lengths.
 	shallow, followed bool
+	// metOpaque reports a function, channel or raw pointer on the way.
+	metOpaque bool
 	// seen holds each reference's hash, and 0 while it is being worked out, which
 	// is what ends a cycle.
 	seen map[reference]uint64
@@ -65,18 +79,20 @@ func (f *fingerprinter) of(v reflect.Value) uint64 {
 		return f.ofElements(v)
 	case reflect.Pointer, reflect.Slice, reflect.Map:
 		return f.ofReference(v)
+	case reflect.Chan:
+		f.metOpaque = f.metOpaque || !v.IsNil()
+		return uint64(v.Len())
+	case reflect.Func, reflect.UnsafePointer:
+		f.metOpaque = f.metOpaque || !v.IsNil()
+		return 0
 	}
 	switch {
-	case v.Kind() == reflect.Chan:
-		return uint64(v.Len())
 	case v.CanInt():
 		return uint64(v.Int())
 	case v.CanUint():
 		return v.Uint()
-	case v.CanFloat():
-		return math.Float64bits(v.Float())
 	}
-	return 0 // functions and raw pointers have no content to read
+	return math.Float64bits(v.Float())
 }
 
 func (f *fingerprinter) ofStruct(v reflect.Value) (sum uint64) {

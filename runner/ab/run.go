@@ -2,7 +2,6 @@ package ab
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -119,35 +118,4 @@ func checkDefaultMatrix(e Declared, d spec.Experiment) error {
 		}
 	}
 	return errors.Join(append(faults, err)...)
-}
-
-func (e Experiment[In, Out]) serve(c *worker.Conn) {
-	var loaded *bench[In, Out]
-	c.Serve(worker.Subject{
-		Run: func(n int) (worker.Timing, error) { return loaded.turn(n), nil },
-		Ask: func(raw json.RawMessage) worker.Reply {
-			var q spec.Question
-			switch err := json.Unmarshal(raw, &q); {
-			case err != nil:
-				return worker.Reply{Error: err.Error()}
-			case q.Load != nil:
-				loaded = e.load(*q.Load)
-				return worker.Answer(true, nil)
-			case q.Check != nil:
-				return worker.Answer(e.check(*q.Check), nil)
-			}
-			return worker.Answer(e.describeCells(q.Describe), nil)
-		},
-	})
-}
-
-func (e Experiment[In, Out]) describeCells(cells []shapes.Cell) []spec.CellInfo {
-	infos := make([]spec.CellInfo, len(cells))
-	for i, c := range cells {
-		infos[i].Control = e.Control != nil && e.Control(c)
-		if e.Memory != nil {
-			infos[i].Memory = e.Memory(c)
-		}
-	}
-	return infos
 }

@@ -30,7 +30,8 @@ func (t trial[In, Out]) run() error {
 	var last outcome[Out]
 	for v := 1; v < len(t.all); v++ {
 		t.release(last)
-		if last, err = t.challenge(baseline, v); err != nil {
+		last, err = t.challenge(baseline, v)
+		if err != nil {
 			t.release(last)
 			return err
 		}
@@ -85,22 +86,13 @@ func (t trial[In, Out]) secondCall(v int, mismatch error) error {
 // part of the outcome.
 func (t trial[In, Out]) call(v int) (outcome[Out], error) {
 	variant, in := t.all[v], t.inputs[v]
-	o := outcome[Out]{variant: v}
 	if t.Reset != nil {
 		t.Reset(in, t.original)
 		if fingerprintInput(in) != t.print {
 			return outcome[Out]{}, fmt.Errorf("the input that %s changed is not restored by Reset", variant.Name)
 		}
 	}
-	switch {
-	case variant.Run != nil:
-		o.out = variant.Run(in)
-	case variant.Try != nil:
-		o.out, o.err = variant.Try(in)
-	default:
-		o.out = variant.Loop(in, t.loopCount())
-	}
-	o.returned = true
+	o := t.invoke(v)
 	if t.Reset == nil && fingerprintInput(in) != t.print {
 		return o, fmt.Errorf("%s changes its input (%s). If it is meant to, give the experiment a Reset, "+
 			"or tag the field `ab:\"scratch\"`", variant.Name, defaultDiff("in", in, t.original))
@@ -109,6 +101,29 @@ func (t trial[In, Out]) call(v int) (outcome[Out], error) {
 		return o, fmt.Errorf("%s changes the input that Reset restores from: make each input afresh", variant.Name)
 	}
 	return o, nil
+}
+
+func (t trial[In, Out]) invoke(v int) outcome[Out] {
+	variant, in := t.all[v], t.inputs[v]
+	o := outcome[Out]{variant: v, returned: true}
+	switch {
+	case variant.Run != nil:
+		o.out = variant.Run(in)
+	case variant.Try != nil:
+		o.out, o.err = variant.Try(in)
+	default:
+		o.out = variant.Loop(in, t.loopCount())
+	}
+	return o
+}
+
+// compareOnce holds one call of each of two variants against the other.
+func (t trial[In, Out]) compareOnce(first, second int) error {
+	a := t.invoke(first)
+	defer t.release(a)
+	b := t.invoke(second)
+	defer t.release(b)
+	return t.compare(a, b)
 }
 
 // loopCount is more than one if every variant owns its loop, so that the check

@@ -123,3 +123,10 @@ func (p *Program) LookUp(name string) (Finding, bool) {
 	}
 	return p.Found[i], true
 }
+
+// IsDeadEnd reports a benchmark that failed in the survey, with nothing in it that works.
+func (p *Program) IsDeadEnd(name string) bool {
+	found, _ := p.LookUp(name)
+	leadsOn := func(f Finding) bool { return f.State == probe.Timed && IsUnder(f.Name, name) }
+	return found.State == probe.Failed && !slices.ContainsFunc(p.Found, leadsOn)
+}

@@ -5,20 +5,50 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
-	"github.com/abbench/abbench/runner"
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/runner/internal/discover"
 	"github.com/abbench/abbench/runner/internal/process"
 	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 
+// The warnings that the check of outputs gives.
+const (
+	WarnSharedError    results.WarningCode = "shared_error"
+	WarnConstantInput  results.WarningCode = "constant_input"
+	WarnIdenticalCells results.WarningCode = "identical_inputs"
+)
+
 // A Mismatch is a check that found something wrong.
 type Mismatch struct {
-	Experiment *Experiment
+	Experiment *discover.Experiment
 	// Cell is nil for an edge case, which has no seed either.
-	Cell  shapes.Cell
-	Seed  uint64
+	Cell shapes.Cell
+	Seed uint64
+	// Pool is the number of inputs that it takes to show, if that is not the experiment's own.
+	Pool  int
 	Fault string
+}
+
+func newMismatch(c discover.Cell, e *discover.Experiment, seed uint64, pool int, fault string) *Mismatch {
+	if e.OwnPool || max(pool, 1) == max(e.Pool, 1) {
+		pool = 0
+	}
+	return &Mismatch{Experiment: e, Cell: shapeOf(c), Seed: seed, Pool: pool, Fault: fault}
+}
+
+// shapeOf returns a cell's params without any that is not its experiment's axis, such as
+// the variant in a comparison of sides.
+func shapeOf(c discover.Cell) shapes.Cell {
+	shape := shapes.Cell{}
+	for _, p := range c.Params {
+		if _, ok := c.Runs[0].Experiment.Axis(p.Axis); ok {
+			shape = append(shape, p)
+		}
+	}
+	return shape
 }
 
 func (m *Mismatch) Error() string {
@@ -30,8 +60,9 @@ func (m *Mismatch) Error() string {
 
 // A checker puts questions to an untimed worker, and replaces one that dies.
 type checker struct {
-	*Entry
-	worker *process.Process
+	Config
+	experiment *discover.Experiment
+	worker     *process.Process
 }
 
 func (c *checker) close() {
@@ -41,64 +72,115 @@ func (c *checker) close() {
 	}
 }
 
-// check checks count inputs of a shape, or the edge cases if shape is nil.
-func (c *checker) check(ctx context.Context, shape shapes.Cell, seed uint64, count int) (found spec.Checked, err error) {
+func (c *checker) ask(ctx context.Context, q spec.Check) (found spec.Checked, err error) {
 	if c.worker == nil {
-		if c.worker, err = c.untimed(ctx); err != nil {
+		c.worker, err = c.Supervisor.StartExperiment(ctx, c.experiment.Command(c.experiment.Binary.Plain()), c.experiment.ID)
+		if err != nil {
 			return found, err
 		}
 	}
-	q := spec.Check{EdgeCases: shape == nil, Cell: c.input(shape), Seed: seed, Count: count}
-	if found, err = process.Ask[spec.Checked](c.worker, spec.Question{Check: &q}); err != nil {
+	found, err = process.Ask[spec.Checked](c.worker, spec.Question{Check: &q})
+	if err != nil {
 		c.close()
-	} else if found.Fault != "" {
-		err = &Mismatch{c.Experiment, shape, found.Seed, found.Fault}
 	}
 	return found, err
 }
 
-// checkCells stops at the first mismatch. A cell whose check crashes has failed,
-// and the others go on without losing the time.
-func (e *Entry) checkCells(ctx context.Context, cells []*runner.Cell) error {
-	c := checker{Entry: e}
-	defer c.close()
-	if !e.edgesChecked {
-		if _, err := c.check(ctx, nil, 0, 0); isFinal(ctx, err) {
-			return err
-		} else if err != nil {
-			for _, cell := range cells {
-				cell.Failure = "checking the edge cases: " + err.Error()
-			}
-			return nil
-		}
-		e.edgesChecked = true
+func (c *checker) checkEdgeCases(ctx context.Context) error {
+	found, err := c.ask(ctx, spec.Check{EdgeCases: true})
+	if err != nil {
+		return fmt.Errorf("checking the edge cases: %w", err)
 	}
-	for _, cell := range cells {
-		e.session.Report("checking %s", cell.Name)
-		count := 2
-		if e.varied {
-			count = 1
-		}
-		before := e.session.Spent()
-		found, err := c.check(ctx, cell.Params, e.session.Seed, count)
-		switch {
-		case isFinal(ctx, err):
-			return err
-		case err != nil:
-			cell.Failure = err.Error()
-			e.session.Refund(before)
-		case found.SharedError != "":
-			cell.Notes = append(cell.Notes, "Every variant returns an error here, so that is what is timed: "+found.SharedError)
-		}
-		e.varied = e.varied || found.Varied || err != nil
-	}
-	if note := e.Name + " ignores its seed, so every replicate has the same input. Take its randomness from r, or set FixedInput."; !e.varied && !slices.Contains(e.session.Record.Notes, note) {
-		e.session.Record.Notes = append(e.session.Record.Notes, note)
+	if found.Fault != "" {
+		return &Mismatch{Experiment: c.experiment, Fault: found.Fault}
 	}
 	return nil
 }
 
-// isFinal reports an error that ends the run, not just one cell.
-func isFinal(ctx context.Context, err error) bool {
+// check checks the inputs of count seeds of a cell.
+func (c *checker) check(ctx context.Context, cell discover.Cell, seed uint64, count int) (spec.Checked, error) {
+	found, err := c.ask(ctx, spec.Check{Cell: cell.Runs[0].Input, Seed: seed, Count: count, Pool: c.Pool})
+	if err == nil && found.Fault != "" {
+		err = newMismatch(cell, c.experiment, found.Seed, c.Pool, found.Fault)
+	}
+	return found, err
+}
+
+// endsRun reports an error that ends the run, not just one cell.
+func endsRun(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.As(err, new(*Mismatch)))
+}
+
+// checkOutputs checks each experiment before anything is timed, so that most mistakes
+// cost no time. It stops at the first mismatch.
+func (s *scheduler) checkOutputs(ctx context.Context) error {
+	var experiments []*discover.Experiment
+	cells := map[*discover.Experiment][]*cell{}
+	for _, c := range s.rows {
+		for _, r := range c.planned.Runs {
+			own := cells[r.Experiment]
+			if len(own) == 0 {
+				experiments = append(experiments, r.Experiment)
+			}
+			if len(own) == 0 || own[len(own)-1] != c {
+				cells[r.Experiment] = append(own, c)
+			}
+		}
+	}
+	for _, e := range experiments {
+		if err := s.checkExperiment(ctx, e, cells[e]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkExperiment fails a cell whose check crashes, and goes on to the others.
+func (s *scheduler) checkExperiment(ctx context.Context, e *discover.Experiment, cells []*cell) error {
+	ch := checker{Config: s.Config, experiment: e}
+	defer ch.close()
+	if err := ch.checkEdgeCases(ctx); err != nil {
+		if endsRun(ctx, err) {
+			return err
+		}
+		for _, c := range cells {
+			c.fail(err)
+		}
+		return nil
+	}
+	varied := e.FixedInput
+	byFingerprint := map[uint64]*cell{}
+	for _, c := range cells {
+		s.report("checking", c)
+		// Two seeds show whether the input depends on them, which is needed only once.
+		count := 2
+		if varied {
+			count = 1
+		}
+		began := time.Now()
+		found, err := ch.check(ctx, c.planned, s.Seed, count)
+		if endsRun(ctx, err) {
+			return err
+		}
+		varied = varied || found.Varied || err != nil
+		if err != nil {
+			c.fail(err)
+			s.refund(time.Since(began))
+			continue
+		}
+		if found.SharedError != "" {
+			c.warn(WarnSharedError, "Every variant returns an error here, so that is what is timed: "+found.SharedError)
+		}
+		twin, hasTwin := byFingerprint[found.Fingerprint]
+		if !hasTwin {
+			byFingerprint[found.Fingerprint] = c
+		} else if found.Fingerprint != 0 && !slices.Equal(shapeOf(twin.planned), shapeOf(c.planned)) {
+			c.warn(WarnIdenticalCells, fmt.Sprintf("Its inputs are identical to those of %s: does Input use every axis?", e.CellName(shapeOf(twin.planned))))
+		}
+	}
+	warning := results.Warning{Code: WarnConstantInput, Text: e.Name + " ignores its seed, so every replicate has the same input. Take its randomness from r, or set FixedInput."}
+	if !varied && !slices.Contains(s.warnings, warning) {
+		s.warnings = append(s.warnings, warning)
+	}
+	return nil
 }

@@ -8,14 +8,19 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/abbench/abbench/runner"
+	"github.com/abbench/abbench/runner/internal/discover"
 	"github.com/abbench/abbench/runner/internal/spec"
-	"github.com/abbench/abbench/shapes"
+)
+
+const (
+	// batchTime is about how long a worker checks before it reports.
+	batchTime = 200 * time.Millisecond
+	// firstBatch is enough seeds to see whether their inputs differ.
+	firstBatch = 2
 )
 
 // A Tally is what an equality check covered in one experiment.
 type Tally struct {
-	*Experiment
 	Cells  int
 	Inputs int64
 	// Items sums the experiment's own count of items, such as rows.
@@ -24,23 +29,22 @@ type Tally struct {
 	Varied bool
 }
 
-// Verify checks a part's edge cases, and each of its cells on the inputs of that
+// Verify checks an experiment's edge cases, and each of its cells on the inputs of that
 // many seeds, on all CPUs. It calls progress with each number of inputs done.
-func Verify(ctx context.Context, s runner.Session, p Part, with Settings, inputs int64, progress func(done int)) (Tally, error) {
-	v := verifier{Entry: p.Declare(s, with), cells: p.Cells, inputs: inputs, progress: progress}
-	v.tally = Tally{Experiment: p.Experiment, Cells: len(p.Cells)}
-	if _, err := v.describe(ctx, p.Cells, nil); err != nil {
+func Verify(ctx context.Context, cfg Config, cells []discover.Cell, inputs int64, progress func(done int)) (Tally, error) {
+	v := verifier{Config: cfg, experiment: cells[0].Runs[0].Experiment, cells: cells, inputs: inputs, progress: progress}
+	v.tally.Cells = len(cells)
+	edges := checker{Config: cfg, experiment: v.experiment}
+	err := edges.checkEdgeCases(ctx)
+	edges.close()
+	if endsRun(ctx, err) {
 		return v.tally, err
 	}
-	edges := checker{Entry: v.Entry}
-	_, err := edges.check(ctx, nil, 0, 0)
-	if edges.close(); isFinal(ctx, err) {
-		return v.tally, err
-	} else if err != nil {
-		return v.tally, fmt.Errorf("%s, checking the edge cases: %w", v.Name, err)
+	if err != nil {
+		return v.tally, fmt.Errorf("%s, %w", v.experiment.Name, err)
 	}
 	workers, ctx := errgroup.WithContext(ctx)
-	for range min(int64(s.CPUs), inputs*int64(len(p.Cells))) {
+	for range min(int64(cfg.Supervisor.CPUs()), inputs*int64(len(cells))) {
 		workers.Go(func() error { return v.work(ctx) })
 	}
 	err = workers.Wait()
@@ -48,50 +52,53 @@ func Verify(ctx context.Context, s runner.Session, p Part, with Settings, inputs
 }
 
 type verifier struct {
-	*Entry
-	inputs   int64
-	progress func(done int)
+	Config
+	experiment *discover.Experiment
+	inputs     int64
+	progress   func(done int)
 
 	mu    sync.Mutex
-	cells []shapes.Cell // those with inputs left
-	taken int64         // inputs of cells[0]
+	cells []discover.Cell // those with inputs left
+	taken int64           // inputs of cells[0]
 	tally Tally
 }
 
-// take hands out the next inputs: two at first, to see whether they differ, and
-// then up to want.
-func (v *verifier) take(want int) (cell shapes.Cell, seed uint64, count int) {
+// take hands out up to want of the next inputs.
+func (v *verifier) take(want int) (cell discover.Cell, seed uint64, count int) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if len(v.cells) == 0 {
-		return nil, 0, 0
+		return cell, 0, 0
 	}
 	// What was a good batch for the last cell may be far too much for this one.
-	count = int(min(int64(want), v.taken/2+2, v.inputs-v.taken))
-	cell, seed = v.cells[0], v.session.Seed+uint64(v.taken)
-	if v.taken += int64(count); v.taken == v.inputs {
-		v.cells, v.taken = v.cells[1:], 0
+	count = int(min(int64(want), v.taken/2+firstBatch, v.inputs-v.taken))
+	cell = v.cells[0]
+	seed = v.Seed + uint64(v.taken)
+	v.taken += int64(count)
+	if v.taken == v.inputs {
+		v.cells = v.cells[1:]
+		v.taken = 0
 	}
 	return cell, seed, count
 }
 
 func (v *verifier) work(ctx context.Context) error {
-	const batchTime = 200 * time.Millisecond
-	c := checker{Entry: v.Entry}
+	c := checker{Config: v.Config, experiment: v.experiment}
 	defer c.close()
-	for want := 2; ; {
+	for want := firstBatch; ; {
 		cell, seed, count := v.take(want)
 		if count == 0 {
 			return nil
 		}
-		start := time.Now()
+		began := time.Now()
 		found, err := c.check(ctx, cell, seed, count)
-		if isFinal(ctx, err) {
+		if endsRun(ctx, err) {
 			return err
-		} else if err != nil {
-			return fmt.Errorf("%s, on one of the %d seeds from %d: %w", v.CellName(cell), count, seed, err)
 		}
-		want = max(2, int(float64(count)*float64(batchTime)/float64(time.Since(start)+1)))
+		if err != nil {
+			return fmt.Errorf("%s, on one of the %d seeds from %d: %w", cell.Name, count, seed, err)
+		}
+		want = max(firstBatch, int(float64(count)*float64(batchTime)/float64(time.Since(began)+1)))
 		v.count(found, count)
 	}
 }

@@ -13,26 +13,29 @@ type Order struct {
 	Length time.Duration
 	// Procs is the GOMAXPROCS to run under, or 0 to leave that as it is.
 	Procs int
-	// Sharers is how many workers run on the same CPU at once. If there are
-	// several, the worker leaves their time off its clock, and waits for them
-	// before the run that counts.
+	// Sharers is how many workers run on the same CPU at once, or 0 if this one
+	// has the machine to itself. A sharer leaves the others' time off its clock,
+	// and waits for them before the run that counts.
 	Sharers int
 	// Watch asks whether the benchmark's work is spread over goroutines, which
 	// makes switching between them slower.
 	Watch bool
+	// Profile, if set, names a file for a CPU profile of exactly Ops operations.
+	Profile string
+	Ops     int
 }
 
-const orderFormat = "%t %d %d %d %t\n"
+const orderFormat = "%t %d %d %d %t %q %d\n"
 
 // Line returns the order as it is sent.
 func (o Order) Line() string {
-	return fmt.Sprintf(orderFormat, o.Skip, int64(o.Length), o.Procs, o.Sharers, o.Watch)
+	return fmt.Sprintf(orderFormat, o.Skip, int64(o.Length), o.Procs, o.Sharers, o.Watch, o.Profile, o.Ops)
 }
 
 // ParseOrder reads what [Order.Line] wrote.
 func ParseOrder(line string) (Order, error) {
 	var o Order
-	_, err := fmt.Sscanf(line, orderFormat, &o.Skip, &o.Length, &o.Procs, &o.Sharers, &o.Watch)
+	_, err := fmt.Sscanf(line, orderFormat, &o.Skip, &o.Length, &o.Procs, &o.Sharers, &o.Watch, &o.Profile, &o.Ops)
 	return o, err
 }
 

@@ -86,7 +86,7 @@ func (s *Stopwatch) Start() {
 func (s *Stopwatch) Elapsed(clockRead bool, wall time.Duration) time.Duration {
 	TakeClockRead()
 	s.readOnClock = s.readOnClock || clockRead
-	if s.Sharers <= 1 {
+	if s.Sharers == 0 {
 		return wall
 	}
 	// The readings of processor time enclose the others, so a short stretch that

@@ -1,0 +1,222 @@
+package measure
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
+)
+
+// A fidelity is how close a run comes to what `go test -bench` does.
+type fidelity int
+
+const (
+	short fidelity = iota
+	// whole runs have their full length, but the benchmarks before them may not.
+	whole
+	// ordinary runs also follow whole runs of the benchmarks before them.
+	ordinary
+)
+
+// A run is a replicate, and how it was made.
+type run struct {
+	results.Replicate
+	fidelity fidelity
+	// place numbers the offset of its layout, from 0.
+	place int
+}
+
+// An evidence is the runs of a cell that count, and the kind of run to make next.
+type evidence struct {
+	counted []run
+	next    fidelity
+}
+
+// A tolerance says when two groups of runs agree on a figure.
+type tolerance struct {
+	// close is a gap too small to matter.
+	close float64
+	// far is a gap too large to put down to noise without more runs of the longer kind.
+	far float64
+}
+
+const (
+	// closeShare is the gap between short and whole runs that does not matter, as a
+	// share of the precision.
+	closeShare = 0.5
+	// farGap is the most that short runs can be off, unnoticed, in a noisy cell.
+	farGap = 0.02
+	// gapPerChange lets both grow with the change, since a point matters less in +200%.
+	gapPerChange = 0.025
+	// enoughToKnowNoise is how many runs show their own spread.
+	enoughToKnowNoise = 3
+)
+
+// weigh decides which of a cell's runs count. The most faithful always do, and the
+// others for as long as they agree with those.
+func weigh(runs []run, precision float64) evidence {
+	shorts, wholes, ordinaries := having(runs, short), having(runs, whole), having(runs, ordinary)
+	if len(ordinaries) > 0 && len(wholes) >= enoughToKnowNoise && dependsOnEarlierBenchmarks(wholes, ordinaries) {
+		return evidence{ordinaries, ordinary}
+	}
+	wholes = append(ordinaries, wholes...)
+	switch {
+	case len(wholes) == 0:
+		return evidence{runs, short}
+	case len(shorts) == 0 && len(wholes) > 1:
+		return evidence{runs, whole}
+	case len(shorts) == 0:
+		return evidence{runs, short}
+	}
+	next := short
+	for _, f := range figuresOf(wholes[0].Replicate, precision) {
+		g := gapBetween(wholes, shorts, f.value)
+		noiseKnown := len(wholes) >= enoughToKnowNoise
+		switch {
+		case !g.comparable || g.size <= f.close:
+		case g.size > g.noise, g.size > f.far && !noiseKnown && len(shorts) >= enoughToKnowNoise:
+			return evidence{wholes, whole}
+		case !noiseKnown && len(shorts) >= enoughToKnowNoise:
+			next = whole
+		}
+	}
+	return evidence{runs, next}
+}
+
+// dependsOnEarlierBenchmarks reports a cell that reads otherwise after whole runs of
+// the benchmarks before it. Repeating all those is dear, so the gap must be plain.
+func dependsOnEarlierBenchmarks(wholes, ordinaries []run) bool {
+	const (
+		leastRatioGap = 0.04
+		leastTimeGap  = 0.3 // the machine's speed drifts between runs
+		noiseFactor   = 1.5
+	)
+	plain := func(least float64, figure func(results.Replicate) float64) bool {
+		g := gapBetween(ordinaries, wholes, figure)
+		return g.comparable && g.size > max(least, noiseFactor*g.noise)
+	}
+	for v := range ordinaries[0].Samples {
+		if plain(leastRatioGap, logRatio(v)) || plain(leastTimeGap, logTime(v)) {
+			return true
+		}
+	}
+	return false
+}
+
+func having(runs []run, f fidelity) []run {
+	return slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return r.fidelity != f })
+}
+
+func logTime(variant int) func(results.Replicate) float64 {
+	return func(r results.Replicate) float64 { return math.Log(r.NSPerOp(variant)) }
+}
+
+func logRatio(variant int) func(results.Replicate) float64 {
+	return func(r results.Replicate) float64 { return math.Log(r.NSPerOp(variant) / r.NSPerOp(0)) }
+}
+
+// A figure is one change that a row reports.
+type figure struct {
+	value func(results.Replicate) float64
+	tolerance
+}
+
+// figuresOf returns the changes that a replicate holds. The levels that a row shows come
+// from whole runs in any case, so short runs need only agree on these.
+func figuresOf(model results.Replicate, precision float64) []figure {
+	// Below these amounts, a change of memory counts in proportion to them. That
+	// keeps a stray allocation, or the collector's timing, from passing for a change.
+	const leastBytes, leastAllocs, leastPeak = 100, 1, 64 << 20
+	forAllocations := tolerance{close: 0.02, far: 0.05}
+	forPeak := tolerance{close: 0.15, far: 0.15}
+
+	var figures []figure
+	addTimeLike := func(value func(results.Replicate) float64) {
+		scaled := gapPerChange * math.Abs(value(model))
+		figures = append(figures, figure{value, tolerance{max(closeShare*precision, scaled), max(farGap, precision, scaled)}})
+	}
+	for v := 1; v < len(model.Samples); v++ {
+		addTimeLike(logRatio(v))
+		for _, unit := range slices.Sorted(maps.Keys(model.Samples[v].Metrics)) {
+			addTimeLike(change(v, math.SmallestNonzeroFloat64, func(s results.Sample) float64 { return s.Metrics[unit] }))
+		}
+		figures = append(figures,
+			figure{change(v, leastBytes, func(s results.Sample) float64 { return s.AllocBytes }), forAllocations},
+			figure{change(v, leastAllocs, func(s results.Sample) float64 { return s.Allocs }), forAllocations},
+			figure{change(v, leastPeak, func(s results.Sample) float64 { return s.PeakBytes }), forPeak})
+	}
+	return figures
+}
+
+// change returns a variant's change in a metric that may be zero or negative, as a
+// share of the larger value, or of least.
+func change(variant int, least float64, metric func(results.Sample) float64) func(results.Replicate) float64 {
+	return func(r results.Replicate) float64 {
+		before, after := metric(r.Samples[0]), metric(r.Samples[variant])
+		return (after - before) / max(math.Abs(before), math.Abs(after), least)
+	}
+}
+
+// A gap is how far apart two groups of runs are on a figure.
+type gap struct {
+	// comparable is false if they have no offset in common.
+	comparable bool
+	size       float64
+	// noise is the size that chance passes one time in twenty. It is infinite if
+	// there are too few runs to tell.
+	noise float64
+}
+
+// gapBetween compares like with like, since the offset alone can change a figure by a third.
+func gapBetween(a, b []run, figure func(results.Replicate) float64) gap {
+	valuesA, valuesB := byPlace(a, figure), byPlace(b, figure)
+	var sum, countA, countB float64
+	for place, own := range valuesA {
+		if others := valuesB[place]; len(others) > 0 {
+			sum += float64(len(own)) * (analysis.Median(own) - analysis.Median(others))
+			countA += float64(len(own))
+			countB += float64(len(others))
+		}
+	}
+	if countA == 0 {
+		return gap{}
+	}
+	g := gap{comparable: true, size: math.Abs(sum / countA), noise: math.Inf(1)}
+	varianceA, freedomA := varianceWithin(valuesA)
+	varianceB, freedomB := varianceWithin(valuesB)
+	switch {
+	case freedomA+freedomB == 0:
+		return g
+	case freedomA == 0:
+		varianceA = varianceB
+	case freedomB == 0:
+		varianceB = varianceA
+	}
+	quantile := distuv.StudentsT{Sigma: 1, Nu: freedomA + freedomB}.Quantile((1 + analysis.Confidence) / 2)
+	g.noise = quantile * math.Sqrt(varianceA/countA+varianceB/countB)
+	return g
+}
+
+func byPlace(runs []run, figure func(results.Replicate) float64) map[int][]float64 {
+	values := map[int][]float64{}
+	for _, r := range runs {
+		values[r.place] = append(values[r.place], figure(r.Replicate))
+	}
+	return values
+}
+
+// varianceWithin pools the variances at each offset.
+func varianceWithin(values map[int][]float64) (variance, freedom float64) {
+	for _, own := range values {
+		if len(own) > 1 {
+			variance += stat.Variance(own, nil) * float64(len(own)-1)
+			freedom += float64(len(own) - 1)
+		}
+	}
+	return variance / max(freedom, 1), freedom
+}
