@@ -22,8 +22,6 @@ const (
 	WarnIgnoredSource results.WarningCode = "ignored_source"
 	// WarnMissingSubmodule marks a revision that is built without one of its submodules.
 	WarnMissingSubmodule results.WarningCode = "missing_submodule"
-	// WarnIgnoredFlag marks a flag of `go test` that abbench has its own flag for.
-	WarnIgnoredFlag results.WarningCode = "ignored_flag"
 )
 
 // Only these settings go into a record. Flags for the C compiler and the linker
@@ -167,9 +165,6 @@ func (b *Builder) Warnings() []results.Warning {
 		}
 		for _, path := range t.files.MissingSubmodules {
 			warn(WarnMissingSubmodule, "This clone lacks the submodule %s, so %s is built without it.", path, t.Name)
-		}
-		for _, f := range t.flags.only(overruled) {
-			warn(WarnIgnoredFlag, "The go test flag -%s has no effect in GOFLAGS or among a side's flags. Use --%[1]s.", f.name)
 		}
 	}
 	return warnings

@@ -14,11 +14,9 @@ type flagUse int
 const (
 	// forBuild flags go to the go command. That is the rule for any flag not listed.
 	forBuild flagUse = iota
-	// forWorkers flags change what a benchmark does, and go to the test binary.
-	forWorkers
-	// overruled flags say which benchmarks run and how. abbench has its own flag for each.
-	overruled
-	// dropped flags concern only tests, or what `go test` prints and writes.
+	// forTests flags go to the test binary, as -test.NAME.
+	forTests
+	// dropped flags concern what `go test` itself prints, writes or runs.
 	dropped
 )
 
@@ -26,8 +24,6 @@ const (
 type goFlag struct {
 	use      flagUse
 	hasValue bool
-	// inBinary reports that a test binary has it too, as -test.NAME.
-	inBinary bool
 }
 
 // goFlags follows `go help build` and `go help testflag`.
@@ -50,37 +46,35 @@ var goFlags = map[string]goFlag{
 	"tags":          {hasValue: true},
 	"toolexec":      {hasValue: true},
 
-	"blockprofilerate":     {use: forWorkers, inBinary: true, hasValue: true},
-	"fullpath":             {use: forWorkers, inBinary: true},
-	"memprofilerate":       {use: forWorkers, inBinary: true, hasValue: true},
-	"mutexprofilefraction": {use: forWorkers, inBinary: true, hasValue: true},
-	"parallel":             {use: forWorkers, inBinary: true, hasValue: true},
-	"short":                {use: forWorkers, inBinary: true},
-	"skip":                 {use: forWorkers, inBinary: true, hasValue: true},
-
-	"bench":     {use: overruled, inBinary: true, hasValue: true},
-	"benchtime": {use: overruled, inBinary: true, hasValue: true},
-	"cpu":       {use: overruled, inBinary: true, hasValue: true},
-
-	"artifacts":        {use: dropped, inBinary: true},
-	"benchmem":         {use: dropped, inBinary: true},
-	"blockprofile":     {use: dropped, inBinary: true, hasValue: true},
-	"count":            {use: dropped, inBinary: true, hasValue: true},
-	"coverprofile":     {use: dropped, inBinary: true, hasValue: true},
-	"cpuprofile":       {use: dropped, inBinary: true, hasValue: true},
-	"failfast":         {use: dropped, inBinary: true},
-	"fuzz":             {use: dropped, inBinary: true, hasValue: true},
-	"fuzzminimizetime": {use: dropped, inBinary: true, hasValue: true},
-	"fuzztime":         {use: dropped, inBinary: true, hasValue: true},
-	"list":             {use: dropped, inBinary: true, hasValue: true},
-	"memprofile":       {use: dropped, inBinary: true, hasValue: true},
-	"mutexprofile":     {use: dropped, inBinary: true, hasValue: true},
-	"outputdir":        {use: dropped, inBinary: true, hasValue: true},
-	"run":              {use: dropped, inBinary: true, hasValue: true},
-	"shuffle":          {use: dropped, inBinary: true, hasValue: true},
-	"timeout":          {use: dropped, inBinary: true, hasValue: true},
-	"trace":            {use: dropped, inBinary: true, hasValue: true},
-	"v":                {use: dropped, inBinary: true},
+	"artifacts":            {use: forTests},
+	"bench":                {use: forTests, hasValue: true},
+	"benchmem":             {use: forTests},
+	"benchtime":            {use: forTests, hasValue: true},
+	"blockprofile":         {use: forTests, hasValue: true},
+	"blockprofilerate":     {use: forTests, hasValue: true},
+	"count":                {use: forTests, hasValue: true},
+	"coverprofile":         {use: forTests, hasValue: true},
+	"cpu":                  {use: forTests, hasValue: true},
+	"cpuprofile":           {use: forTests, hasValue: true},
+	"failfast":             {use: forTests},
+	"fullpath":             {use: forTests},
+	"fuzz":                 {use: forTests, hasValue: true},
+	"fuzzminimizetime":     {use: forTests, hasValue: true},
+	"fuzztime":             {use: forTests, hasValue: true},
+	"list":                 {use: forTests, hasValue: true},
+	"memprofile":           {use: forTests, hasValue: true},
+	"memprofilerate":       {use: forTests, hasValue: true},
+	"mutexprofile":         {use: forTests, hasValue: true},
+	"mutexprofilefraction": {use: forTests, hasValue: true},
+	"outputdir":            {use: forTests, hasValue: true},
+	"parallel":             {use: forTests, hasValue: true},
+	"run":                  {use: forTests, hasValue: true},
+	"short":                {use: forTests},
+	"shuffle":              {use: forTests, hasValue: true},
+	"skip":                 {use: forTests, hasValue: true},
+	"timeout":              {use: forTests, hasValue: true},
+	"trace":                {use: forTests, hasValue: true},
+	"v":                    {use: forTests},
 
 	"c":    {use: dropped},
 	"exec": {use: dropped, hasValue: true},
@@ -111,7 +105,7 @@ func nextFlag(words []string) (f flag, rest []string, ok bool) {
 	}
 	name, _, _ := strings.Cut(body, "=")
 	f = flag{name: name, suffix: body[len(name):]}
-	if short := strings.TrimPrefix(name, "test."); goFlags[short].inBinary {
+	if short := strings.TrimPrefix(name, "test."); goFlags[short].use == forTests {
 		f.name = short
 	}
 	rest = words[1:]
@@ -134,7 +128,7 @@ func TestFlags(words []string) []string {
 			return append(args, words...)
 		case f.name == "args":
 			return append(args, rest...)
-		case ok && goFlags[f.name].inBinary:
+		case ok && goFlags[f.name].use == forTests:
 			args = append(args, "-test."+f.name+f.suffix)
 			words = rest
 		default:

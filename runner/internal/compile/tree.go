@@ -44,7 +44,7 @@ func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*
 	}
 	chain.anchorFlags(b.config.Dir)
 	t := &Tree{Side: side, toolchain: chain, builder: b, files: files}
-	t.TestFlags = TestFlags(chain.flags.only(forWorkers).words())
+	t.TestFlags = TestFlags(chain.flags.only(forTests).words())
 	if path, _ := chain.flags.lookUp("overlay"); path != "" {
 		t.overlay, err = readOverlay(path, b.config.Dir, t.place)
 		if err != nil {

@@ -3,9 +3,12 @@ package discover
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/abbench/abbench/shapes"
 )
@@ -17,39 +20,63 @@ var (
 	label = regexp.MustCompile(`(\pL+)[-_=:]?$`)
 )
 
+// benchmarkPrefix starts the name of every Go benchmark.
+const benchmarkPrefix = "Benchmark"
+
+// isBenchmarkName applies the go command's rule, by which "Benchmarking" is none.
+func isBenchmarkName(function string) bool {
+	rest, ok := strings.CutPrefix(function, benchmarkPrefix)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return ok && !unicode.IsLower(next)
+}
+
+// rowName returns a benchmark's name as a table shows it.
+func rowName(benchmark string) string {
+	if name := strings.TrimPrefix(benchmark, benchmarkPrefix); name != "" && name[0] != '/' {
+		return name
+	}
+	return benchmark
+}
+
+// topLevel returns the first level of a name, which names the function.
+func topLevel(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	return top
+}
+
 // fields splits a name below its first level, at slashes and commas.
 func fields(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == ',' })[1:]
 }
 
-// A reading is one field of a name: its numbers, and the text around them.
-type reading struct {
+// A fieldForm is one field of a name, with "#" in place of each number.
+type fieldForm struct {
 	place    int
 	template string
 }
 
-func readingOf(place int, field string) reading {
+func formOf(place int, field string) fieldForm {
 	if strings.HasPrefix(field, "#") {
-		return reading{place, field} // package testing's number for a repeated name
+		return fieldForm{place, field} // package testing's number for a repeated name
 	}
-	return reading{place, quantity.ReplaceAllString(field, "#")}
+	return fieldForm{place, quantity.ReplaceAllString(field, "#")}
 }
 
 // readParams finds the axes in the names of one benchmark's leaves. A number is
 // an axis if it has a key, or if it varies within the same surrounding text. The
 // rest of a name becomes text params, which keep different curves apart.
 func readParams(names []string) []shapes.Cell {
-	spellings := map[reading]map[string]bool{}
+	spellings := map[fieldForm]map[string]bool{}
 	templates := map[int]int{} // by place
 	decimal := false
 	for _, name := range names {
 		for place, field := range fields(name) {
-			r := readingOf(place, field)
-			if spellings[r] == nil {
-				spellings[r] = map[string]bool{}
+			form := formOf(place, field)
+			if spellings[form] == nil {
+				spellings[form] = map[string]bool{}
 				templates[place]++
 			}
-			spellings[r][field] = true
+			spellings[form][field] = true
 			// 1K is 1000 among round numbers, and 1024 otherwise.
 			for _, m := range quantity.FindAllStringSubmatch(field, -1) {
 				decimal = decimal || strings.HasSuffix(m[1], "0")
@@ -60,17 +87,18 @@ func readParams(names []string) []shapes.Cell {
 	for i, name := range names {
 		cell := shapes.Cell{}
 		for place, field := range fields(name) {
-			r := readingOf(place, field)
+			form := formOf(place, field)
 			key, value, keyed := strings.Cut(field, "=")
 			if !keyed {
-				key, value = "name", field
+				key = "name"
+				value = field
 			}
-			if len(spellings[r]) == 1 && r.template != key+"=#" {
+			if len(spellings[form]) == 1 && form.template != key+"=#" {
 				cell = withUnique(cell, shapes.P(key, value))
 				continue
 			}
-			if templates[place] > 1 && r.template != key+"=#" {
-				cell = withUnique(cell, shapes.P("name", r.template))
+			if templates[place] > 1 && form.template != key+"=#" {
+				cell = withUnique(cell, shapes.P("name", form.template))
 			}
 			for _, p := range numbers(field, decimal) {
 				cell = withUnique(cell, p)
@@ -81,18 +109,10 @@ func readParams(names []string) []shapes.Cell {
 	return cells
 }
 
+// numbers returns a param for each number in a field. decimal makes 1K 1000.
 func numbers(field string, decimal bool) (params []shapes.Param) {
-	for _, at := range quantity.FindAllStringSubmatchIndex(field, -1) {
-		x, _ := strconv.ParseFloat(field[at[2]:at[3]], 64) // the pattern admits only numbers
-		if at[4] >= 0 {
-			base := 1024.0
-			if decimal && at[6] == at[7] {
-				base = 1000
-			}
-			for range 1 + strings.Index("KMG", strings.ToUpper(field[at[4]:at[5]])) {
-				x *= base
-			}
-		}
+	for _, at := range quantity.FindAllStringIndex(field, -1) {
+		x := readQuantity(field[at[0]:at[1]], decimal)
 		var axis string
 		before := field[:at[0]]
 		if key, ok := strings.CutSuffix(before, "="); ok && !strings.ContainsAny(key, "=") {
@@ -101,7 +121,8 @@ func numbers(field string, decimal bool) (params []shapes.Param) {
 			axis = m[1]
 		}
 		if strings.HasSuffix(before, "=-") {
-			axis, x = strings.TrimSuffix(before, "=-"), -x
+			axis = strings.TrimSuffix(before, "=-")
+			x = -x
 		}
 		p := shapes.P(cmp.Or(axis, "n"), x)
 		if !strings.Contains(p.Value, ".") {
@@ -112,9 +133,25 @@ func numbers(field string, decimal bool) (params []shapes.Param) {
 	return params
 }
 
+// readQuantity returns the value of text that matches quantity.
+func readQuantity(text string, decimal bool) float64 {
+	m := quantity.FindStringSubmatch(text)
+	x, _ := strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
+	multiple := strings.ToUpper(m[2])
+	if multiple == "" {
+		return x
+	}
+	base := 1024.0
+	if decimal && m[3] == "" { // 1KB and 1Ki are 1024 in any company
+		base = 1000
+	}
+	return x * math.Pow(base, float64(1+strings.Index("KMG", multiple)))
+}
+
 // withUnique adds p under a name that the cell does not have yet.
 func withUnique(c shapes.Cell, p shapes.Param) shapes.Cell {
-	for name, n := p.Axis, 2; ; n++ {
+	name := p.Axis
+	for n := 2; ; n++ {
 		if _, taken := c.Lookup(p.Axis); !taken {
 			return append(c, p)
 		}

@@ -6,53 +6,27 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/abbench/abbench/runner/internal/compile"
 )
 
 // stubMessage starts the panic of a function whose body had to go.
-const stubMessage = "head's code does not compile against base: "
+const stubMessage = "this test code does not compile on this side: "
 
-// testFiles are the head's tests, on their way to compiling in the base's package.
+// testFiles are one side's tests, on their way to compiling in another side's package.
 type testFiles struct {
-	base           build.Package
-	source         map[string][]byte // by name
+	source map[string][]byte // by name
+	// firstObjection is the first of the compiler's errors that led to a cut.
 	firstObjection string
 }
 
-func readTests(head, base build.Package) (*testFiles, error) {
-	t := &testFiles{base: base, source: map[string][]byte{}}
-	for _, name := range head.TestFiles() {
-		source, err := os.ReadFile(filepath.Join(head.Dir, name))
-		if err != nil {
-			return nil, err
-		}
-		t.source[name] = source
-	}
-	return t, nil
-}
-
-func (t *testFiles) overlay() build.Overlay {
-	overlay := build.Overlay{}
-	for _, name := range t.base.TestFiles() {
-		overlay[filepath.Join(t.base.Dir, name)] = nil
-	}
-	for name, source := range t.source {
-		overlay[filepath.Join(t.base.Dir, name)] = source
-	}
-	return overlay
-}
-
-var diagnostic = regexp.MustCompile(`(?m)([^\s/\\]+_test\.go):(\d+)(?::\d+)?: (.*)$`)
+// diagnostic matches a compiler's error in a test file: the name, then the line.
+var diagnostic = regexp.MustCompile(`(?m)([^\s/\\]+_test\.go):(\d+)(?::\d+)?: .*$`)
 
 // A cut replaces part of a file. It keeps every line where it was, so that later
-// messages still point into the head's source.
+// messages still point into the original.
 type cut struct {
 	from, to int
 	with     string
@@ -60,7 +34,7 @@ type cut struct {
 
 // prune takes out what the compiler's output objects to, and reports whether
 // there was anything. A function loses only its body, to a panic: what calls it
-// then fails aloud, rather than doing less work than it does on the head.
+// then fails aloud, rather than doing less work than it does on its own side.
 func (t *testFiles) prune(output string) (changed bool) {
 	cuts := map[string][]cut{}
 	for _, m := range diagnostic.FindAllStringSubmatch(output, -1) {
@@ -71,36 +45,48 @@ func (t *testFiles) prune(output string) (changed bool) {
 		}
 	}
 	for name, own := range cuts {
-		slices.SortStableFunc(own, func(a, b cut) int { return b.from - a.from })
-		source, limit := t.source[name], len(t.source[name])
-		for _, c := range own {
-			if c.to <= limit {
-				lines := bytes.Repeat([]byte("\n"), bytes.Count(source[c.from:c.to], []byte("\n")))
-				source, limit = slices.Concat(source[:c.from], []byte(c.with), lines, source[c.to:]), c.from
-			}
-		}
-		changed = changed || !bytes.Equal(source, t.source[name])
-		t.source[name] = source
+		pruned := applyCuts(t.source[name], own)
+		changed = changed || !bytes.Equal(pruned, t.source[name])
+		t.source[name] = pruned
 	}
 	return changed
 }
 
+// applyCuts works from the end, so that offsets stay valid, and leaves out a cut
+// that overlaps one already made.
+func applyCuts(source []byte, cuts []cut) []byte {
+	slices.SortStableFunc(cuts, func(a, b cut) int { return b.from - a.from })
+	limit := len(source)
+	for _, c := range cuts {
+		if c.to > limit {
+			continue
+		}
+		lines := bytes.Repeat([]byte("\n"), bytes.Count(source[c.from:c.to], []byte("\n")))
+		source = slices.Concat(source[:c.from], []byte(c.with), lines, source[c.to:])
+		limit = c.from
+	}
+	return source
+}
+
+// cutFor returns the cut that removes the code on a line.
 func cutFor(source []byte, line int, objection string) (cut, bool) {
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, "", source, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
 		return cut{}, false
 	}
+	// over returns a cut of some syntax, and whether that includes the line.
 	over := func(from, to token.Pos, with string) (cut, bool) {
-		a, b := positions.PositionFor(from, false), positions.PositionFor(to, false)
-		return cut{a.Offset, b.Offset, with}, a.Line <= line && line <= b.Line
+		start := positions.PositionFor(from, false)
+		end := positions.PositionFor(to, false)
+		return cut{start.Offset, end.Offset, with}, start.Line <= line && line <= end.Line
 	}
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			whole, ok := over(decl.Pos(), decl.End(), "")
 			if !ok {
-				break
+				continue
 			}
 			// If a stub is still refused, the fault is in its signature.
 			if decl.Body == nil || bytes.Contains(source[whole.from:whole.to], []byte(stubMessage)) {
@@ -117,10 +103,11 @@ func cutFor(source []byte, line int, objection string) (cut, bool) {
 					}
 				}
 			}
-			start, with := decl.Pos(), ""
+			start := decl.Pos()
 			if decl.Doc != nil {
 				start = decl.Doc.Pos() // it may hold go:embed
 			}
+			with := ""
 			if len(decl.Specs) == 1 && blankImport(decl.Specs[0], objection) != "" {
 				with = "import " + blankImport(decl.Specs[0], objection)
 			}
