@@ -46,7 +46,7 @@ func (a axis) transform(x float64) float64 {
 	}
 	logarithm := math.Log(min(max(x, 1/largest), largest))
 	if a.magnified {
-		const evenWithin = 0.05
+		const evenWithin = 0.05 // the log ratio up to which the scale is about linear
 		return math.Asinh(logarithm / evenWithin)
 	}
 	return logarithm
@@ -130,7 +130,8 @@ func evenly(low, high float64, most int) []float64 {
 
 // roundValues returns at most the given number of decimal values for ticks.
 func (a axis) roundValues(most int) []float64 {
-	if low, high := a.ends(); !a.log || high < 6*low {
+	low, high := a.ends()
+	if !a.log || high < 6*low {
 		return evenly(low, high, most-1)
 	}
 	for _, multiples := range [][]float64{{1, 2, 5}, {1, 3}} {
@@ -150,7 +151,8 @@ func isPowerOfTwo(x float64) bool {
 // between powers of two, so do the ticks.
 func inputAxis(name string, measured []float64, mostTicks int, alsoShown ...float64) axis {
 	a := spanning(name, slices.Concat(measured, alsoShown))
-	if low, high := slices.Min(measured), slices.Max(measured); a.log && isPowerOfTwo(low) && isPowerOfTwo(high) && high >= 4*low {
+	low, high := slices.Min(measured), slices.Max(measured)
+	if a.log && isPowerOfTwo(low) && isPowerOfTwo(high) && high >= 4*low {
 		return a.marked(thinned(a.powers(2, 1), mostTicks), func(x float64) string {
 			if x < 1 {
 				return "1/" + human.Exact(1/x)

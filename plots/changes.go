@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -14,13 +15,32 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-// A calibration gets more lines, since its smallest changes are the ones that
-// place its crossings.
-const mostChanges, mostCalibratedChanges = 80, 200
+const (
+	// mostChanges bounds the lines of the chart.
+	mostChanges = 80
+	// mostCalibratedChanges is greater, since a calibration's smallest changes are the
+	// ones that place its crossings.
+	mostCalibratedChanges = 200
+)
+
+// The measures of the chart of changes.
+const (
+	changeAxisHeight vg.Length = 20  // the room for the axis
+	changeIndent     vg.Length = 8   // before a name, and between columns
+	widestName       vg.Length = 340 // for a cell's name and its variant's together
+	widestVariant    vg.Length = 110 // for a variant's name
+	changeWidth      vg.Length = 52  // for the change, as a number
+	changeTickWidth  vg.Length = 32  // from one tick to the next, at least
+	changeTextSize   vg.Length = 9
+)
 
 // A line of the chart is a comparison, or the heading of those that follow.
 type line struct {
+	// name is empty for a cell's later variants.
 	name string
+	// variant is empty where the heading names it.
+	variant string
+	shaded  bool
 	*results.Comparison
 }
 
@@ -36,7 +56,7 @@ func changesChart(rec *results.Record) (chart, bool) {
 	if len(rec.Calibrations) > 0 {
 		most = mostCalibratedChanges
 	}
-	shown := human.Top(all, most, human.Newsworthiness)
+	shown := human.TopCells(all, most, func(c results.Comparison) results.Comparison { return c })
 	var controls string
 	if slices.ContainsFunc(shown, func(c results.Comparison) bool { return c.Control }) {
 		controls = "Ring: a control cell."
@@ -46,98 +66,150 @@ func changesChart(rec *results.Record) (chart, bool) {
 		footer: human.Join(" ", "Bars are 95% intervals. Blue: faster. Orange: slower. Grey: same or unsure.", controls, "The scale is not linear."),
 	}
 	if len(shown) < len(all) {
-		f.title = fmt.Sprintf("Change in time for %d of %s: slower ones first, then the largest", len(shown), human.Plural(len(all), "cell"))
+		f.title = fmt.Sprintf("Change in time for %d of %s: slower ones first, then the largest", len(byCell(shown)), human.Plural(len(byCell(all)), "cell"))
 	}
 	lines := linesOf(rec, shown)
-	const axisHeight = 20
-	f.bodyHeight = vg.Length(len(lines))*lineHeight + axisHeight
+	f.bodyHeight = vg.Length(len(lines))*lineHeight + changeAxisHeight
 	f.body = func(c draw.Canvas) { drawChanges(c, lines) }
 	return f, true
 }
 
+func byCell(comparisons []results.Comparison) [][]results.Comparison {
+	return human.Grouped(comparisons, func(c results.Comparison) int { return c.Cell })
+}
+
+// linesOf puts the comparisons of each experiment, or each package of Go benchmarks,
+// under a heading.
 func linesOf(rec *results.Record, comparisons []results.Comparison) []line {
+	cellOf := func(c results.Comparison) results.Cell { return rec.Cells[c.Cell] }
 	heading := func(c results.Comparison) string {
-		e := rec.Experiments[rec.Cells[c.Cell].Experiment]
+		e := rec.Experiments[cellOf(c).Experiment]
 		if e.GoBenchmark {
 			e.Name = ""
 		}
-		return human.Join(": ", human.Join(" ", e.Package, e.Name), c.Baseline+" → "+c.Variant)
+		return human.Join(": ", human.Join(" ", e.Package, e.Name), c.Baseline)
 	}
-	cellOf := func(c results.Comparison) results.Cell { return rec.Cells[c.Cell] }
+	sharesName := human.SharedNames(rec.Cells)
 	var lines []line
+	add := func(group []results.Comparison, setting string) {
+		variants := variantsOf(group)
+		lines = append(lines, line{name: human.Join(" · ", heading(group[0])+" → "+strings.Join(variants, ", "), setting)})
+		common := commonParams(rec, group)
+		for i, cell := range byCell(group) {
+			name := cellName(rec, cellOf(cell[0]), common)
+			if sharesName[cell[0].Cell] {
+				name = human.WithProcs(name, cellOf(cell[0]).Procs)
+			}
+			for _, c := range cell {
+				l := line{name: name, shaded: i%2 == 1, Comparison: &c}
+				if len(variants) > 1 {
+					l.variant = c.Variant
+				}
+				lines = append(lines, l)
+				name = ""
+			}
+		}
+	}
 	for _, group := range human.Grouped(comparisons, heading) {
 		calibration := human.CalibrationOf(rec, cellOf(group[0]).Experiment)
 		if calibration == nil {
-			lines = append(lines, section(rec, heading(group[0]), group)...)
+			add(group, "")
 			continue
 		}
 		for _, part := range human.BySweep(group, calibration.Axis, cellOf) {
-			setting := human.Setting(cellOf(part[0]).Params.Without(calibration.Axis))
-			if cellOf(part[0]).Fresh {
-				setting = "fresh shapes"
+			if cell := cellOf(part[0]); cell.Fresh {
+				add(part, "fresh shapes")
+			} else {
+				add(part, human.Setting(cell.Params.Without(calibration.Axis)))
 			}
-			lines = append(lines, section(rec, human.Join(" · ", heading(part[0]), setting), part)...)
 		}
 	}
 	return lines
 }
 
-// section returns a heading, then a line for each comparison, named by what sets
-// it apart from the others.
-func section(rec *results.Record, heading string, group []results.Comparison) []line {
-	shared := slices.Clone(rec.Cells[group[0].Cell].Params)
-	for _, c := range group {
-		shared = slices.DeleteFunc(shared, func(p shapes.Param) bool { return !slices.Contains(rec.Cells[c.Cell].Params, p) })
-	}
-	lines := []line{{name: heading}}
-	for _, c := range group {
-		cell, name := rec.Cells[c.Cell], c.Name
-		if e := rec.Experiments[cell.Experiment]; !e.GoBenchmark {
-			own := slices.Clone(cell.Params)
-			if len(own) > len(shared) {
-				own = slices.DeleteFunc(own, func(p shapes.Param) bool { return slices.Contains(shared, p) })
-			}
-			for i := range own {
-				own[i].Axis = human.Axis(own[i].Axis, e.Gate)
-			}
-			name = cmp.Or(human.Setting(own), name)
+func variantsOf(comparisons []results.Comparison) []string {
+	var variants []string
+	for _, c := range comparisons {
+		if !slices.Contains(variants, c.Variant) {
+			variants = append(variants, c.Variant)
 		}
-		lines = append(lines, line{name, &c})
 	}
-	return lines
+	return variants
+}
+
+// commonParams returns the params that the cells of all the comparisons have.
+func commonParams(rec *results.Record, comparisons []results.Comparison) shapes.Cell {
+	common := slices.Clone(rec.Cells[comparisons[0].Cell].Params)
+	for _, c := range comparisons {
+		common = slices.DeleteFunc(common, func(p shapes.Param) bool { return !slices.Contains(rec.Cells[c.Cell].Params, p) })
+	}
+	return common
+}
+
+// cellName names an experiment's cell by what sets it apart from the others.
+func cellName(rec *results.Record, cell results.Cell, common shapes.Cell) string {
+	e := rec.Experiments[cell.Experiment]
+	if e.GoBenchmark {
+		return cell.Name
+	}
+	own := slices.Clone(cell.Params)
+	if len(own) > len(common) {
+		own = slices.DeleteFunc(own, func(p shapes.Param) bool { return slices.Contains(common, p) })
+	}
+	for i := range own {
+		own[i].Axis = human.Axis(own[i].Axis, e.Gate)
+	}
+	return cmp.Or(human.Setting(own), cell.Name)
+}
+
+func changeText() text.Style {
+	style := plainText()
+	style.Font.Size = changeTextSize
+	return style
+}
+
+// columnWidth returns the room that one text of each comparison needs, up to widest.
+func columnWidth(lines []line, textOf func(line) string, widest vg.Length) vg.Length {
+	var width vg.Length
+	for _, l := range lines {
+		if l.Comparison != nil && textOf(l) != "" {
+			width = max(width, changeText().Width(fit(changeText(), textOf(l), widest))+changeIndent)
+		}
+	}
+	return width
 }
 
 func drawChanges(c draw.Canvas, lines []line) {
-	const indent, widestName, numberWidth, tickWidth = 8, 340, 52, 32
-	style := plainText()
-	style.Font.Size = 9
 	var readings []reading
-	var nameWidth vg.Length
 	for _, l := range lines {
 		if l.Comparison != nil {
 			readings = append(readings, reading{y: l.Ratio, low: cmp.Or(l.Low, l.Ratio), high: cmp.Or(l.High, l.Ratio)})
-			nameWidth = max(nameWidth, style.Width(fit(style, l.name, widestName)))
 		}
 	}
-	area := draw.Crop(c, nameWidth+3*indent, -numberWidth, 0, 0)
+	variantWidth := columnWidth(lines, func(l line) string { return l.variant }, widestVariant)
+	nameRoom := widestName - variantWidth
+	nameWidth := columnWidth(lines, func(l line) string { return l.name }, nameRoom)
+	area := draw.Crop(c, nameWidth+variantWidth+2*changeIndent, -changeWidth, 0, 0)
 	_, ratios := extents(readings)
-	p := newPanel(area, changeAxis(ratios, int(area.Size().X/tickWidth)), axis{})
+	p := newPanel(area, changeAxis(ratios, int(area.Size().X/changeTickWidth)), axis{})
 	p.vertical(solid(grey, 1), 1)
+	style := changeText()
 	step := p.Size().Y / vg.Length(len(lines))
 	for i, l := range lines {
 		y := p.Max.Y - (vg.Length(i)+0.5)*step
 		row := box(c.Min.X, y-step/2, c.Max.X, y+step/2)
 		if l.Comparison == nil {
 			fill(c, faint, row)
-			label(c, boldText(), c.Min.X+2, y, text.XLeft, fit(boldText(), l.name, c.Size().X-indent))
+			label(c, boldText(), c.Min.X+2, y, text.XLeft, fit(boldText(), l.name, c.Size().X-changeIndent))
 			continue
 		}
-		if i%2 == 0 {
-			fill(c, translucent(grey, 0.05), row)
+		if l.shaded {
+			fill(c, translucent(grey, 0.07), row)
 		}
+		label(c, style, c.Min.X+changeIndent, y, text.XLeft, fit(style, l.name, nameRoom))
+		label(c, style, c.Min.X+changeIndent+nameWidth, y, text.XLeft, fit(style, l.variant, widestVariant))
+		label(c, style, c.Max.X-2, y, text.XRight, fit(style, human.Change(l.Ratio), changeWidth))
 		with := verdictPen(*l.Comparison)
-		label(c, style, c.Min.X+indent, y, text.XLeft, fit(style, l.name, widestName))
-		label(c, style, c.Max.X-2, y, text.XRight, fit(style, human.Change(l.Ratio), numberWidth))
 		if l.HasInterval() {
 			p.whisker(solid(with.color, 1), l.Low, l.High, y)
 		}

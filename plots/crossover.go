@@ -14,6 +14,7 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
+// ratioPanelHeight is the height of one family of curves.
 const ratioPanelHeight vg.Length = 340
 
 // crossoverChart draws the ratio of the times along the axis.
@@ -23,8 +24,10 @@ func crossoverChart(s sweep) chart {
 		readings = append(readings, ratioReadings(one)...)
 	}
 	_, ratios := extents(readings)
-	x, y := s.gateAxis(9), ratioAxis(s.sidesName(), ratios, 8)
-	families, key := s.families(), s.gateKey()
+	x := s.gateAxis(9)
+	y := ratioAxis(s.sidesName(), ratios, 8)
+	families := s.families()
+	key := s.gateKey()
 	return chart{
 		title:      s.finding,
 		footer:     human.Join(" ", s.marksNote(), s.conditions()),
@@ -66,7 +69,7 @@ func (s sweep) differsOnlyInSize(one analysis.Series) bool {
 }
 
 func (s sweep) drawRatios(c draw.Canvas, x, y axis, family []analysis.Series) {
-	const lane vg.Length = 7
+	const lane vg.Length = 7 // the room for each curve's bars
 	takeTop(&c, flagHeight+margin/2)
 	side := takeRight(&c, legendWidth)
 	p := newPanel(c, x, y)
@@ -123,7 +126,8 @@ func (s sweep) marksNote() string {
 func (s sweep) markSteps(p panel, family []analysis.Series) {
 	for _, g := range s.gates() {
 		for i, one := range family {
-			if at := g.Threshold(one.Setting); g.stepped() && p.xAxis.holds(at) {
+			at := g.Threshold(one.Setting)
+			if g.stepped() && p.xAxis.holds(at) {
 				diamond(p.Canvas, pens[i].color, p.onCurve(ratioReadings(one), at))
 			}
 		}
@@ -142,7 +146,8 @@ func describe(series analysis.Series, crossings []results.Crossover) string {
 	if len(crossings) == 0 {
 		return human.NoCrossing(series)
 	}
-	if c := crossings[0]; len(crossings) == 1 {
+	if len(crossings) == 1 {
+		c := crossings[0]
 		verb := "crosses"
 		if c.Step {
 			verb = "steps"

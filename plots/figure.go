@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	figureWidth vg.Length = 680
-	margin      vg.Length = 16
-	bodyWidth             = figureWidth - 2*margin
+	figureWidth vg.Length = 680                    // in points
+	margin      vg.Length = 16                     // around a figure
+	bodyWidth             = figureWidth - 2*margin // within the margins
 	// pngDPI stays sharp on a dense screen at the width of a README.
 	pngDPI = 160
 )

@@ -30,7 +30,7 @@ func TestFigureNames(t *testing.T) {
 		recordtest.Odd()["all failed"]: "",
 	} {
 		var names []string
-		for _, f := range Of(rec).Figures {
+		for _, f := range allCharts(rec) {
 			names = append(names, f.name)
 		}
 		if got := strings.Join(names, " "); got != want {
@@ -79,7 +79,7 @@ func TestHostileNamesStayText(t *testing.T) {
 			t.Parallel()
 			want := strings.NewReplacer("\n", `\n`, "\r", `\r`, "\x1b", `\x1b`, "\a", `\a`, "\x00", `\x00`,
 				"\u202e", `\u202e`, "\ufeff", `\ufeff`, "\xff", "\ufffd").Replace(name)
-			for _, f := range Of(recordtest.Named(name)).Figures {
+			for _, f := range allCharts(recordtest.Named(name)) {
 				if !safe.MatchString(f.name) {
 					t.Errorf("%q is no safe file name", f.name)
 				}
@@ -95,7 +95,7 @@ func TestOddRecordsAreDrawn(t *testing.T) {
 	for name, rec := range recordtest.Odd() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, f := range Of(rec).Figures {
+			for _, f := range allCharts(rec) {
 				svgText(t, f)
 				var image bytes.Buffer
 				if err := f.writePNG(&image); err != nil {
@@ -114,8 +114,41 @@ func TestEqualTimesDoNotHideTheBaseline(t *testing.T) {
 	for _, n := range []int{1, 10, 100} {
 		b.Add(shapes.Cell{shapes.P("n", n)}, float64(n), 1)
 	}
-	curves := slices.DeleteFunc(painted(Of(b.Record).Figures[1]).strokes, func(s stroke) bool { return len(s.points) != 3 })
+	curves := slices.DeleteFunc(painted(allCharts(b.Record)[1]).strokes, func(s stroke) bool { return len(s.points) != 3 })
 	if beneath, onTop := curves[0], curves[len(curves)-1]; beneath.width <= onTop.width {
 		t.Errorf("a curve %v wide hides one %v wide", onTop.width, beneath.width)
+	}
+}
+
+func allCharts(rec *results.Record) []chart {
+	charts, _ := chartsOf(rec)
+	return charts
+}
+
+func TestSidesShareOneChart(t *testing.T) {
+	charts := allCharts(recordtest.Sides())
+	if len(charts) != 1 {
+		t.Fatalf("got %d charts, want 1", len(charts))
+	}
+	counts := map[string]int{}
+	for _, l := range labelsOf(charts[0]) {
+		counts[l.text]++
+	}
+	for text, want := range map[string]int{
+		"example.com/codec: v1 → v3, pgo, old": 1, "Decode": 1, "pgo": 4,
+		"Encode with GOMAXPROCS=1": 1, "Encode with GOMAXPROCS=4": 1,
+	} {
+		if counts[text] != want {
+			t.Errorf("%q is drawn %d times, want %d", text, counts[text], want)
+		}
+	}
+}
+
+func TestCurvesThatDifferInProcsAreNamedApart(t *testing.T) {
+	for _, c := range allCharts(recordtest.Procs()) {
+		text := svgText(t, c)
+		if !strings.Contains(text, "GOMAXPROCS=1") || !strings.Contains(text, "GOMAXPROCS=4") {
+			t.Errorf("%s does not tell the rows apart: %s", c.name, text)
+		}
 	}
 }

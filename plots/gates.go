@@ -80,16 +80,16 @@ func (k gateKey) height() (height vg.Length) {
 func (k gateKey) draw(c *draw.Canvas, sample func(draw.Canvas, gate, vg.Point)) {
 	for i, rule := range k.rules {
 		strip := takeTop(c, rule.height())
-		sample(strip, k.gates[i], vg.Point{X: strip.Min.X + sampleReach, Y: strip.Max.Y - rule.lineHeight()/2})
+		sample(strip, k.gates[i], vg.Point{X: strip.Min.X + sampleHalfLength, Y: strip.Max.Y - rule.lineHeight()/2})
 		rule.draw(strip, draw.Crop(strip, keyIndent, 0, 0, 0).Rectangle)
 	}
 }
 
-// sampleReach is half the length of the line that stands for a gate in a key.
-const sampleReach vg.Length = 11
+// sampleHalfLength is half the length of the line that stands for a gate in a key.
+const sampleHalfLength vg.Length = 11
 
 func lineSample(c draw.Canvas, g gate, at vg.Point) {
-	c.StrokeLine2(g.style, at.X-sampleReach, at.Y, at.X+sampleReach, at.Y)
+	c.StrokeLine2(g.style, at.X-sampleHalfLength, at.Y, at.X+sampleHalfLength, at.Y)
 }
 
 // flags marks the gates that have one threshold for every curve.

@@ -22,7 +22,7 @@ func uprights(f chart, width vg.Length) (xs []vg.Length) {
 }
 
 func TestEachTimePanelHasItsOwnThreshold(t *testing.T) {
-	times := Of(recordtest.SteppedCalibration()).Figures[1]
+	times := allCharts(recordtest.SteppedCalibration())[1]
 	current, single, recommended := uprights(times, currentLine().Width), uprights(times, alternativeLine().Width), uprights(times, advisedLine().Width)
 	want := []float64{0.5, 0.5, 0.304, 0.177, 0.177, 0.5, 0.5, 0.5, 0.5, 0.5}
 	if len(recommended) != len(want) {
@@ -39,7 +39,7 @@ func TestEachTimePanelHasItsOwnThreshold(t *testing.T) {
 func TestEachRatioCurveMarksASteppedGate(t *testing.T) {
 	for thresholds, rec := range map[int]*results.Record{2: recordtest.Calibration(), 3: recordtest.SteppedCalibration()} {
 		var xs []vg.Length
-		for _, s := range painted(Of(rec).Figures[0]).strokes {
+		for _, s := range painted(allCharts(rec)[0]).strokes {
 			if isDiamond := s.width == advisedLine().Width && len(s.points) > 2; isDiamond {
 				xs = append(xs, s.points[0].X)
 			}

@@ -15,6 +15,14 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
+const (
+	heatMapHeight vg.Length = 520 // with its colour scale
+	swatchWidth   vg.Length = 22  // of one colour of the scale
+	swatchHeight  vg.Length = 10
+	// swatchesEachWay is how many colours the scale has on either side of no change.
+	swatchesEachWay = 4
+)
+
 // A band is the series at one size: one row of the heat map.
 type band struct {
 	size   float64
@@ -32,7 +40,7 @@ type heatMap struct {
 // heatMapChart needs two sizes that were measured at one setting of the rest.
 func heatMapChart(s sweep) (chart, bool) {
 	g := s.gate()
-	rest := func(one analysis.Series) shapes.Cell { return one.Setting.Without(g.Size) }
+	rest := func(one analysis.Series) shapes.Cell { return one.Label.Without(g.Size) }
 	family := slices.MaxFunc(human.Grouped(s.series, func(one analysis.Series) [2]string { return [2]string{one.Variant, rest(one).Name()} }),
 		func(a, b []analysis.Series) int { return len(a) - len(b) })
 	m := heatMap{sweep: s}
@@ -53,7 +61,7 @@ func heatMapChart(s sweep) (chart, bool) {
 	return chart{
 		title:      family[0].Variant + " against " + family[0].Baseline + " over " + m.acrossName() + " and " + g.Size,
 		footer:     footer,
-		bodyHeight: s.gateKey().height() + 520,
+		bodyHeight: s.gateKey().height() + heatMapHeight,
 		body:       m.draw,
 	}, true
 }
@@ -173,7 +181,8 @@ func labelTile(p panel, ratio float64, left, right, rise vg.Point) {
 	if ratio < 0.01 {
 		change = human.Change(ratio)
 	}
-	length, room := style.Width(change)+3, right.X-left.X
+	length := style.Width(change) + 3
+	room := right.X - left.X
 	lean := math.Atan2(float64(rise.Y), float64(rise.X))
 	sin, cos := vg.Length(math.Sin(lean)), vg.Length(math.Cos(lean))
 	p.Push()
@@ -205,14 +214,14 @@ func heat(ratio float64) color.NRGBA {
 }
 
 func drawHeatScale(c draw.Canvas) {
-	const swatch, height = 22, 10
-	scale := takeRight(&c, 9*swatch+margin)
-	for i := range 9 {
-		ratio := math.Pow(hottest, float64(i-4)/4)
-		left := scale.Min.X + vg.Length(i)*swatch
-		fill(scale, heat(ratio), box(left, scale.Max.Y-height, left+swatch, scale.Max.Y))
-		if i%4 == 0 {
-			label(scale, quietText(), left+swatch/2, scale.Max.Y-2*height, text.XCenter, factor(ratio))
+	const swatches = 2*swatchesEachWay + 1
+	scale := takeRight(&c, swatches*swatchWidth+margin)
+	for i := range swatches {
+		ratio := math.Pow(hottest, float64(i-swatchesEachWay)/swatchesEachWay)
+		left := scale.Min.X + vg.Length(i)*swatchWidth
+		fill(scale, heat(ratio), box(left, scale.Max.Y-swatchHeight, left+swatchWidth, scale.Max.Y))
+		if i%swatchesEachWay == 0 {
+			label(scale, quietText(), left+swatchWidth/2, scale.Max.Y-2*swatchHeight, text.XCenter, factor(ratio))
 		}
 	}
 }

@@ -93,11 +93,12 @@ func (l drawnLabel) keepsOut(other drawnLabel) bool {
 	return false
 }
 
-func TestLabelsNeitherOverlapNorLeaveTheChart(t *testing.T) {
+func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 	records := recordtest.Odd()
 	for name, rec := range map[string]*results.Record{
 		"run": recordtest.Run(), "calibration": recordtest.Calibration(), "tuning": recordtest.Tuning(), "compare": recordtest.Compare(),
 		"crossings": recordtest.Crossings(), "large": recordtest.Large(100), "stepped": recordtest.SteppedCalibration(),
+		"sides": recordtest.Sides(), "procs": recordtest.Procs(), "metrics": recordtest.Metrics(),
 		"long words": recordtest.Named(strings.Repeat("W", 150)), "many words": recordtest.Named(strings.Repeat("word ", 30)),
 	} {
 		records[name] = rec
@@ -105,7 +106,7 @@ func TestLabelsNeitherOverlapNorLeaveTheChart(t *testing.T) {
 	for name, rec := range records {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, f := range Of(rec).Figures {
+			for _, f := range allCharts(rec) {
 				labels, whole := labelsOf(f), draw.Canvas{Rectangle: box(0, 0, figureWidth, f.height())}
 				for i, l := range labels {
 					if slices.ContainsFunc(l.corners[:], func(p vg.Point) bool { return !whole.Contains(p) }) {
@@ -145,7 +146,7 @@ func TestNoGateCurveOrBarRunsThroughALabel(t *testing.T) {
 	lateCrossing.Crossovers[2].High = 4
 	for _, rec := range []*results.Record{recordtest.Calibration(), recordtest.SteppedCalibration(), stepAtATile, lateCrossing} {
 		// The chart of changes paints its headings over its lines.
-		for _, f := range Of(rec).Figures[:3] {
+		for _, f := range allCharts(rec)[:3] {
 			strokes := slices.DeleteFunc(painted(f).strokes, func(s stroke) bool { return s.width < 1 })
 			for _, l := range labelsOf(f) {
 				if slices.ContainsFunc(strokes, func(s stroke) bool { return s.touches(l) }) {
@@ -178,10 +179,10 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		{recordtest.Crossings(), 0, []string{"no crossing in this range", "crosses at 32 and 128", "steps at 128 (122–134)"}},
 		{recordtest.Run(), 3, []string{"decimal-parse: old → new", "text=rounded scale", "+5.0%", "-99%", "0%", "+10%"}},
 		{recordtest.Tuning(), 0, []string{"The best cutoff is 24", "current 12", "best 24", "40%"}},
-		{recordtest.Compare(), 0, []string{"PARTIAL: the run was interrupted · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
+		{recordtest.Compare(), 0, []string{"PARTIAL: the run ended early · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
 		{recordtest.Large(600), 8, []string{"Change in time for 80 of 600 cells: slower ones first, then the largest", "+2.0%"}},
 	} {
-		f := Of(test.rec).Figures[test.figure]
+		f := allCharts(test.rec)[test.figure]
 		labels := labelsOf(f)
 		for _, want := range test.want {
 			if !slices.ContainsFunc(labels, func(l drawnLabel) bool { return l.text == want }) {
@@ -192,7 +193,7 @@ func TestFiguresExplainThemselves(t *testing.T) {
 }
 
 func TestFootersExplainOnlyTheMarksShown(t *testing.T) {
-	for _, f := range Of(recordtest.Large(20)).Figures {
+	for _, f := range allCharts(recordtest.Large(20)) {
 		for _, absent := range []string{"crossing", "diamond", "Ring"} {
 			if strings.Contains(f.footer, absent) {
 				t.Errorf("%s has no %s, but says %q", f.name, absent, f.footer)

@@ -23,13 +23,18 @@ func newPanel(c draw.Canvas, x, y axis) panel {
 	p := plot.New()
 	p.BackgroundColor = nil
 	set := func(to *plot.Axis, from axis, length vg.Length) {
-		to.Min, to.Max, to.Padding = 0, 1, 0
+		to.Min, to.Max = 0, 1
+		to.Padding = 0
 		to.Label.Text = fit(plainText(), from.label, length*0.85)
 		to.Label.Padding = 5
-		to.Label.TextStyle.Font, to.Label.TextStyle.Color = plainText().Font, ink
-		to.Tick.Label.Font, to.Tick.Label.Color = quietText().Font, grey
-		to.Tick.Marker, to.Tick.Length = plot.ConstantTicks(from.ticks), 3
-		to.LineStyle, to.Tick.LineStyle = solid(grey, 0.5), solid(grey, 0.5)
+		to.Label.TextStyle.Font = plainText().Font
+		to.Label.TextStyle.Color = ink
+		to.Tick.Label.Font = quietText().Font
+		to.Tick.Label.Color = grey
+		to.Tick.Marker = plot.ConstantTicks(from.ticks)
+		to.Tick.Length = 3
+		to.LineStyle = solid(grey, 0.5)
+		to.Tick.LineStyle = to.LineStyle
 	}
 	set(&p.X, x, c.Size().X)
 	set(&p.Y, y, c.Size().Y)
@@ -86,7 +91,8 @@ func (p panel) curve(with pen, readings []reading) {
 	line := p.path(readings)
 	var lower, upper []vg.Point
 	for _, r := range readings {
-		lower, upper = append(lower, p.point(r.x, r.low)), append(upper, p.point(r.x, r.high))
+		lower = append(lower, p.point(r.x, r.low))
+		upper = append(upper, p.point(r.x, r.high))
 	}
 	slices.Reverse(lower)
 	p.FillPolygon(translucent(with.color, 0.2), append(upper, lower...))
@@ -116,16 +122,17 @@ func (p panel) onCurve(readings []reading, x float64) vg.Point {
 // extents returns every x, and the values of y that an axis should hold. One
 // wild interval runs off the panel rather than flatten every curve.
 func extents(curves ...[]reading) (xs, ys []float64) {
-	const widest = 1.5
+	const widest = 1.5 // as a factor of the value
 	for _, r := range slices.Concat(curves...) {
-		xs, ys = append(xs, r.x), append(ys, r.y, max(r.low, r.y/widest), min(r.high, r.y*widest))
+		xs = append(xs, r.x)
+		ys = append(ys, r.y, max(r.low, r.y/widest), min(r.high, r.y*widest))
 	}
 	return xs, ys
 }
 
 // whisker draws a horizontal interval.
 func (p panel) whisker(style draw.LineStyle, low, high float64, y vg.Length) {
-	const serif = 2.5
+	const serif = 2.5 // half the height of each end
 	left, right := p.x(low), p.x(high)
 	p.StrokeLines(style, []vg.Point{{X: left, Y: y}, {X: right, Y: y}},
 		[]vg.Point{{X: left, Y: y - serif}, {X: left, Y: y + serif}}, []vg.Point{{X: right, Y: y - serif}, {X: right, Y: y + serif}})
@@ -143,7 +150,7 @@ const flagHeight vg.Length = 16
 
 // flags draws at most two flags, with their labels pushed apart above the panel.
 func (p panel) flags(flags []flag) {
-	const gap = 10
+	const gap = 10 // between two labels
 	flags = slices.DeleteFunc(slices.Clone(flags), func(f flag) bool { return !p.xAxis.holds(f.x) })
 	slices.SortFunc(flags, func(a, b flag) int { return cmp.Compare(a.x, b.x) })
 	style := boldText()
@@ -161,44 +168,10 @@ func (p panel) flags(flags []flag) {
 	free := p.Min.X
 	for i, f := range flags {
 		left := max(free, min(lefts[i], p.Max.X+gap-needed))
-		free, needed = left+widths[i]+gap, needed-widths[i]-gap
+		free = left + widths[i] + gap
+		needed -= widths[i] + gap
 		p.vertical(f.style, f.x)
 		style.Color = f.style.Color
 		label(p.Canvas, style, left, p.Max.Y+flagHeight/2, text.XLeft, f.name)
-	}
-}
-
-// legendWidth is the room that a legend needs beside a panel, and legendIndent
-// the part of it that keeps the two apart.
-const legendWidth, legendIndent vg.Length = 175, 14
-
-// A legendEntry explains one curve or line.
-type legendEntry struct {
-	name, detail string
-	line         draw.LineStyle
-	glyph        draw.GlyphStyle
-}
-
-func (p pen) entry(name, detail string) legendEntry {
-	return legendEntry{name, detail, p.line(), p.glyph()}
-}
-
-// legend lists entries down from the top of c. It stands beside the panel, since
-// gonum's own lies on top of the data and cannot wrap a long name.
-func legend(c draw.Canvas, entries []legendEntry) {
-	const sample, gap = 18, 6
-	// Of four lines at most to an entry, the name has first call on two.
-	lines := min(4, int((c.Size().Y/vg.Length(len(entries))-gap)/lineHeight))
-	nameLines, detailLines := min(2, max(1, lines-1)), max(1, lines-2)
-	c.Min.X += legendIndent
-	for _, e := range entries {
-		words := draw.Crop(c, sample+gap, 0, 0, 0)
-		name, detail := wrap(plainText(), e.name, words.Size().X, nameLines), wrap(quietText(), e.detail, words.Size().X, detailLines)
-		y := c.Max.Y - name.lineHeight()/2
-		c.StrokeLine2(e.line, c.Min.X, y, c.Min.X+sample, y)
-		c.DrawGlyphNoClip(e.glyph, vg.Point{X: c.Min.X + sample/2, Y: y})
-		name.draw(c, takeTop(&words, name.height()).Rectangle)
-		detail.draw(c, words.Rectangle)
-		takeTop(&c, name.height()+detail.height()+gap)
 	}
 }

@@ -12,7 +12,7 @@ const narrowSpan = 5
 
 // aroundOne returns the positive ratios, and room on both sides of no change.
 func aroundOne(ratios []float64) []float64 {
-	const leastRoom = 1.02
+	const leastRoom = 1.02 // as a factor
 	return slices.DeleteFunc(slices.Concat(ratios, []float64{1 / leastRoom, leastRoom}), func(r float64) bool { return !(r > 0) })
 }
 

@@ -73,8 +73,8 @@ func fill(c draw.Canvas, with color.Color, r vg.Rectangle) {
 }
 
 func diamond(c draw.Canvas, inside color.Color, at vg.Point) {
-	const reach = 5
-	outline := []vg.Point{{X: at.X - reach, Y: at.Y}, {X: at.X, Y: at.Y + reach}, {X: at.X + reach, Y: at.Y}, {X: at.X, Y: at.Y - reach}}
+	const radius = 5
+	outline := []vg.Point{{X: at.X - radius, Y: at.Y}, {X: at.X, Y: at.Y + radius}, {X: at.X + radius, Y: at.Y}, {X: at.X, Y: at.Y - radius}}
 	c.FillPolygon(inside, outline)
 	c.StrokeLines(advisedLine(), append(outline, outline[0], outline[1]))
 }
@@ -129,7 +129,8 @@ type textBlock struct {
 func wrap(style text.Style, s string, width vg.Length, mostLines int) textBlock {
 	var lines []string
 	for _, word := range strings.Fields(human.Clip(human.Text(s), mostLetters)) {
-		if last := len(lines) - 1; last >= 0 && (len(lines) == mostLines || style.Width(lines[last]+" "+word) <= width) {
+		last := len(lines) - 1
+		if last >= 0 && (len(lines) == mostLines || style.Width(lines[last]+" "+word) <= width) {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)

@@ -9,8 +9,16 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
-// mostSeries bounds the curves in one figure.
-const mostSeries = 18
+const (
+	// mostSeries bounds the curves in one figure.
+	mostSeries = 18
+	// straightLine is the interest of a plain line between two points, which is not drawn.
+	straightLine = 2
+	// mostNamedAxes is how many varying axes a curve's name has room for.
+	mostNamedAxes = 2
+	// nearGate is the factor beyond the measured range within which a gate is still shown.
+	nearGate = 4
+)
 
 // A sweep is an experiment's series along its most telling axis.
 type sweep struct {
@@ -39,8 +47,9 @@ func sweepsOf(rec *results.Record) []sweep {
 		s := &sweep{rec: rec, experiment: rec.Experiments[index], calibration: human.CalibrationOf(rec, index), axis: series[0].Axis}
 		s.series = human.Top(series, mostSeries, func(one analysis.Series) float64 { return float64(len(one.Crossovers(*rec))) })
 		s.omitted = len(series) - len(s.series)
-		if s.interest() > 2 && !human.Tuned(rec, index) && (best[index] == nil || s.interest() > best[index].interest()) {
-			s.finding, s.usual = human.Finding(rec, series, s.axisName()), s.usualSetting()
+		if s.interest() > straightLine && !human.Tuned(rec, index) && (best[index] == nil || s.interest() > best[index].interest()) {
+			s.finding = human.Finding(rec, series, s.axisName())
+			s.usual = s.usualSetting()
 			best[index] = s
 		}
 	}
@@ -53,8 +62,7 @@ func sweepsOf(rec *results.Record) []sweep {
 	return sweeps
 }
 
-// interest ranks a gate above a crossing, and that above many points. A plain
-// line between two points scores 2.
+// interest ranks a gate above a crossing, and that above many points.
 func (s sweep) interest() float64 {
 	var points, crosses, gated float64
 	for _, one := range s.series {
@@ -76,7 +84,7 @@ func (s sweep) axisName() string { return human.Axis(s.axis, s.gate()) }
 func (s sweep) usualSetting() shapes.Cell {
 	var params []shapes.Param
 	for _, one := range s.series {
-		params = append(params, one.Setting...)
+		params = append(params, one.Label...)
 	}
 	var constant, commonest shapes.Cell
 	axes := human.Grouped(params, func(p shapes.Param) string { return p.Axis })
@@ -89,7 +97,7 @@ func (s sweep) usualSetting() shapes.Cell {
 			commonest = append(commonest, most[0])
 		}
 	}
-	if len(axes)-len(constant) <= 2 {
+	if len(axes)-len(constant) <= mostNamedAxes {
 		return constant
 	}
 	return append(constant, commonest...)
@@ -97,7 +105,7 @@ func (s sweep) usualSetting() shapes.Cell {
 
 // unusual returns what sets a series apart from the usual setting.
 func (s sweep) unusual(one analysis.Series) shapes.Cell {
-	return slices.DeleteFunc(slices.Clone(one.Setting), func(p shapes.Param) bool { return slices.Contains(s.usual, p) })
+	return slices.DeleteFunc(slices.Clone(one.Label), func(p shapes.Param) bool { return slices.Contains(s.usual, p) })
 }
 
 // conditions is the part of a footer that says what the names leave out.
@@ -118,10 +126,9 @@ func (s sweep) gateAxis(mostTicks int) axis {
 	for _, one := range s.series {
 		xs = append(xs, one.Points[0].X, one.Points[len(one.Points)-1].X)
 	}
-	const near = 4
 	for _, g := range s.gates() {
 		for _, one := range s.series {
-			if at := g.Threshold(one.Setting); at > 0 && at >= slices.Min(xs)/near && at <= slices.Max(xs)*near {
+			if at := g.Threshold(one.Setting); at > 0 && at >= slices.Min(xs)/nearGate && at <= slices.Max(xs)*nearGate {
 				thresholds = append(thresholds, at)
 			}
 		}

@@ -12,10 +12,18 @@ import (
 	"github.com/abbench/abbench/results/analysis"
 )
 
+const (
+	panelsAcross     = 3  // at most
+	keysAcross       = 4  // variants named on one line of the key
+	keyHeight        = 18 // of such a line
+	keyGap           = 4  // between the key of the gates and that of the variants
+	panelTitleHeight = 28 // two lines of text
+)
+
 // timesChart draws each variant's time along the axis, in a small panel for
 // each setting.
 func timesChart(s sweep) chart {
-	settings := human.Grouped(s.series, func(one analysis.Series) string { return one.Setting.Name() })
+	settings := human.Grouped(s.series, func(one analysis.Series) string { return one.Label.Name() })
 	names := []string{s.series[0].Baseline}
 	for _, same := range human.Grouped(s.series, func(one analysis.Series) string { return one.Variant }) {
 		names = append(names, same[0].Variant)
@@ -27,9 +35,8 @@ func timesChart(s sweep) chart {
 	}
 	key := s.gateKey()
 
-	const keysAcross, keyHeight, keyGap = 4, 18, 4
 	keyRows := slices.Collect(slices.Chunk(entries, keysAcross))
-	tiles := draw.Tiles{Cols: min(len(settings), 3), PadX: 14, PadY: 10}
+	tiles := draw.Tiles{Cols: min(len(settings), panelsAcross), PadX: 14, PadY: 10}
 	tiles.Rows = (len(settings) + tiles.Cols - 1) / tiles.Cols
 	panelHeight := []vg.Length{320, 240, 190}[tiles.Cols-1]
 	x := s.gateAxis([]int{10, 6, 4}[tiles.Cols-1])
@@ -66,9 +73,8 @@ func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []analys
 	_, times := extents(curves...)
 	y := spanning("", times)
 
-	const titleHeight = 28
 	title := wrap(boldText(), human.Setting(s.unusual(setting[0])), c.Size().X, 2)
-	strip := takeTop(&c, titleHeight)
+	strip := takeTop(&c, panelTitleHeight)
 	strip.Max.Y = strip.Min.Y + title.height() + 2
 	title.draw(c, strip.Rectangle)
 
@@ -92,8 +98,8 @@ func (s sweep) timeReadings(one analysis.Series, variant string, time func(analy
 	return readings
 }
 
-// uncertainty is the factor by which the 95% interval of a variant's time
-// reaches either way, or 1 if it has none.
+// uncertainty is the factor from a variant's time to either end of its 95% interval,
+// or 1 if it has none.
 func uncertainty(cell results.Cell, variant string) float64 {
 	index := slices.Index(cell.Variants, variant)
 	if index < 0 || len(cell.Replicates) == 0 {

@@ -23,6 +23,27 @@ func read(t *testing.T, path string) []byte {
 // A tree is any JSON value.
 type tree = any
 
+// withoutAdditions returns got without the fields that stored lacks.
+func withoutAdditions(got, stored tree) tree {
+	switch got := got.(type) {
+	case map[string]tree:
+		fields, _ := stored.(map[string]tree)
+		for name := range got {
+			if _, ok := fields[name]; ok {
+				got[name] = withoutAdditions(got[name], fields[name])
+			} else {
+				delete(got, name)
+			}
+		}
+	case []tree:
+		items, _ := stored.([]tree)
+		for i := range min(len(got), len(items)) {
+			got[i] = withoutAdditions(got[i], items[i])
+		}
+	}
+	return got
+}
+
 // The files in testdata are never edited: every later version must open them whole.
 func TestStoredRecordsOpenWhole(t *testing.T) {
 	for _, name := range []string{"format1-calibrate.json", "format1-compare.json"} {
@@ -36,7 +57,7 @@ func TestStoredRecordsOpenWhole(t *testing.T) {
 		if r.Encode(&again) != nil || json.Unmarshal(stored, &before) != nil || json.Unmarshal(again.Bytes(), &after) != nil {
 			t.Fatal(name, "does not encode")
 		}
-		if diff := cmp.Diff(before, after); diff != "" {
+		if diff := cmp.Diff(before, withoutAdditions(after, before)); diff != "" {
 			t.Error(name, diff)
 		}
 	}
@@ -85,5 +106,72 @@ func TestNoRunGetsAnothersFolder(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 1 {
 		t.Errorf("beside the record, %v are left", left)
+	}
+}
+
+func TestOlderRecordsGainTheNewerFields(t *testing.T) {
+	r, err := decode(read(t, "testdata/format1-compare.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(r.Sides) != 2 || *r.Sides[1].Revision != r.Revisions.Head || len(r.Warnings) != 1 || r.Warnings[0].Code != OldNote {
+		t.Errorf("got the sides %+v and the warnings %+v", r.Sides, r.Warnings)
+	}
+	c := r.Comparisons[9]
+	if key := r.Cells[c.Cell].Key(); key != (Key{"example.com/known", "Sized/n=100", 2}) || c.Procs != 2 || c.Allocs.Verdict != Same {
+		t.Errorf("got %+v with the key %v", c, key)
+	}
+}
+
+func TestOlderMetricsGainVerdicts(t *testing.T) {
+	for m, want := range map[Metric]Verdict{
+		{Baseline: 0, Variant: 0.3}:                     Same,
+		{Baseline: 1000, Variant: 1005}:                 Same,
+		{Baseline: 100, Variant: 700, Unsure: true}:     Unsure,
+		{Baseline: 0, Variant: 8}:                       Higher,
+		{Baseline: 96, Variant: 0}:                      Lower,
+		{Baseline: 999, Variant: 1000, Verdict: Higher}: Higher,
+	} {
+		if got := withVerdict(m, oldLeastAllocBytes).Verdict; got != want {
+			t.Errorf("%+v: got %s, want %s", m, got, want)
+		}
+	}
+}
+
+func TestNotesAreWrittenAndOlderOnesRead(t *testing.T) {
+	want := &Record{
+		Format: Format, Kind: KindSelftest, Conclusion: "Good.", Warnings: []Warning{{"a", "First."}},
+		Experiments: []Experiment{{}}, Comparisons: []Comparison{},
+		Cells: []Cell{{Variants: []string{"only"}, Warnings: []Warning{{"b", "Second."}}}},
+	}
+	var file bytes.Buffer
+	if err := want.Encode(&file); err != nil {
+		t.Fatal(err)
+	}
+	check := func(text string) {
+		t.Helper()
+		got, err := decode([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+	}
+	check(file.String())
+	// Under other names the newer fields are lost, and only the notes are left.
+	want.Warnings[0].Code, want.Cells[0].Warnings[0].Code = OldNote, OldNote
+	check(strings.NewReplacer(`"warnings"`, `"x"`, `"conclusion"`, `"y"`).Replace(file.String()))
+}
+
+func TestRedactReachesEveryText(t *testing.T) {
+	r := Record{
+		Sides: []Side{{Env: []string{"A=secret"}, Revision: &Revision{Name: "secret"}, Toolchain: Toolchain{Settings: map[string]string{"-tags": "secret"}}}},
+		Cells: []Cell{{Failure: "secret", Warnings: []Warning{{Text: "secret"}}}},
+	}
+	r.Redact(func(text string) string { return strings.ReplaceAll(text, "secret", "hidden") })
+	var file strings.Builder
+	if err := r.Encode(&file); err != nil || strings.Contains(file.String(), "secret") || !strings.Contains(file.String(), "A=hidden") {
+		t.Errorf("got %s, %v", &file, err)
 	}
 }

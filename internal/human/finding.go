@@ -28,7 +28,8 @@ func Finding(rec *results.Record, series []analysis.Series, axis string) string 
 		found := s.Crossovers(*rec)
 		oneEach = oneEach && len(found) == 1
 		for _, c := range found {
-			at, sides[FasterSide(c)] = append(at, c.At), true
+			at = append(at, c.At)
+			sides[FasterSide(c)] = true
 		}
 	}
 	along := Pairing(series) + " along " + axis

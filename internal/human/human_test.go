@@ -59,7 +59,7 @@ func TestTopKeepsBadNewsInOrder(t *testing.T) {
 		{Name: "not reached", Verdict: results.Unsure},
 		{Name: "small loss", Ratio: 1.02, Verdict: results.Slower},
 		{Name: "failure", Verdict: results.Failed},
-	}, 3, Newsworthiness)
+	}, 3, importance)
 	if !slices.EqualFunc(kept, []string{"large win", "small loss", "failure"}, func(c results.Comparison, name string) bool { return c.Name == name }) {
 		t.Errorf("kept %v", kept)
 	}

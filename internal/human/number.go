@@ -40,10 +40,11 @@ func scaled(x float64, units []unit, spell func(float64) string) string {
 // fixed spells x with thousands separators, or with the fewest decimals that
 // keep it exact if decimals is -1.
 func fixed(x float64, decimals int) string {
-	if size := math.Abs(x); size >= 1e18 || math.IsNaN(x) || decimals < 0 && size > 0 && size < 1e-9 {
+	size := math.Abs(x)
+	if size >= 1e18 || math.IsNaN(x) || decimals < 0 && size > 0 && size < 1e-9 {
 		return strconv.FormatFloat(x, 'g', 3, 64)
 	}
-	text := strconv.FormatFloat(math.Abs(x), 'f', decimals, 64)
+	text := strconv.FormatFloat(size, 'f', decimals, 64)
 	whole, _, _ := strings.Cut(text, ".")
 	for i := len(whole) - 3; i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]
@@ -80,6 +81,9 @@ func Exact(x float64) string {
 	}
 	return fixed(x, -1)
 }
+
+// Full spells a number with all its digits: 1,001.
+func Full(x float64) string { return fixed(x, -1) }
 
 // Count spells an amount to three digits: 12, 1.5k, 340M.
 func Count(x float64) string { return scaled(x, countUnits, Approx) }

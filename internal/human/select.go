@@ -14,9 +14,11 @@ func Top[T any](items []T, n int, weight func(T) float64) []T {
 	if len(items) <= n {
 		return items
 	}
-	order, weights := make([]int, len(items)), make([]float64, len(items))
+	order := make([]int, len(items))
+	weights := make([]float64, len(items))
 	for i, item := range items {
-		order[i], weights[i] = i, weight(item)
+		order[i] = i
+		weights[i] = weight(item)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
 	slices.Sort(order[:n])
@@ -27,9 +29,44 @@ func Top[T any](items []T, n int, weight func(T) float64) []T {
 	return kept
 }
 
-// Newsworthiness weighs a comparison for [Top], so that a failure or a
+// TopCells keeps at most about n comparisons, the most important ones, in their order.
+// A cell keeps all its variants or none, because they are read against each other.
+func TopCells[T any](items []T, n int, comparisonOf func(T) results.Comparison) []T {
+	if len(items) <= n {
+		return items
+	}
+	cells := Grouped(items, func(item T) int { return comparisonOf(item).Cell })
+	kept := Top(cells, max(1, n*len(cells)/len(items)), func(cell []T) float64 {
+		most := math.Inf(-1)
+		for _, item := range cell {
+			most = max(most, importance(comparisonOf(item)))
+		}
+		return most
+	})
+	return slices.Concat(kept...)
+}
+
+// SharedNames reports, for each cell, whether another differs from it only in GOMAXPROCS.
+func SharedNames(cells []results.Cell) []bool {
+	type name struct {
+		experiment int
+		name       string
+	}
+	procs := map[name][]int{}
+	for _, c := range cells {
+		n := name{c.Experiment, c.Name}
+		procs[n] = append(procs[n], c.Procs)
+	}
+	shared := make([]bool, len(cells))
+	for i, c := range cells {
+		shared[i] = slices.ContainsFunc(procs[name{c.Experiment, c.Name}], func(p int) bool { return p != c.Procs })
+	}
+	return shared
+}
+
+// importance weighs a comparison, so that a failure or a
 // regression is never dropped in favour of good news.
-func Newsworthiness(c results.Comparison) float64 {
+func importance(c results.Comparison) float64 {
 	const beyondAnyChange = 1e4
 	switch {
 	case c.Verdict == results.Failed:

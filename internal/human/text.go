@@ -10,7 +10,14 @@ import (
 	"unicode"
 
 	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/analysis"
 	"github.com/abbench/abbench/shapes"
+)
+
+// These invisible characters are part of ordinary words in Persian and Indic scripts.
+const (
+	nonJoiner = '\u200c'
+	joiner    = '\u200d'
 )
 
 // Text makes a user's text safe to show on one line. Whatever could move a
@@ -19,7 +26,6 @@ import (
 func Text(s string) string {
 	var out strings.Builder
 	for _, r := range s {
-		const nonJoiner, joiner = '\u200c', '\u200d' // part of ordinary words in Persian and Indic scripts
 		if unicode.IsGraphic(r) || r == nonJoiner || r == joiner {
 			out.WriteRune(r)
 		} else {
@@ -90,11 +96,11 @@ func Rule(g shapes.Gate) string {
 	}
 	rule += fmt.Sprintf(" (%s under %s)", g.Size, Exact(g.Steps[0].From))
 	for i, s := range g.Steps {
-		joint, end := " or", "and up"
 		if i+1 < len(g.Steps) {
-			joint, end = ",", "to "+Exact(g.Steps[i+1].From)
+			rule += fmt.Sprintf(", %s %s (%s %s to %s)", sign, Exact(s.At), g.Size, Exact(s.From), Exact(g.Steps[i+1].From))
+		} else {
+			rule += fmt.Sprintf(" or %s %s (%s %s and up)", sign, Exact(s.At), g.Size, Exact(s.From))
 		}
-		rule += fmt.Sprintf("%s %s %s (%s %s %s)", joint, sign, Exact(s.At), g.Size, Exact(s.From), end)
 	}
 	return rule
 }
@@ -133,4 +139,21 @@ func GoReleases(rec *results.Record) string {
 		}
 	}
 	return cmp.Or(strings.Join(releases, " and "), rec.Toolchain.Go)
+}
+
+// List joins items as a sentence does: "a, b and c".
+func List(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// ProcsName is what tables and plots call a cell's Procs.
+const ProcsName = analysis.ProcsAxis
+
+// WithProcs names a row that another differs from only in GOMAXPROCS.
+func WithProcs(name string, procs int) string {
+	return fmt.Sprintf("%s with %s=%d", name, ProcsName, procs)
 }

@@ -2,6 +2,7 @@
 package recordtest
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -9,17 +10,20 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
+// replicates is how many each measured cell has.
 const replicates = 8
 
 // A Builder adds cells to the experiment that was begun last.
 type Builder struct {
 	*results.Record
+	// Procs is the GOMAXPROCS of the cells that are added next.
+	Procs    int
 	variants []string
 }
 
 // New begins a record with no experiments.
 func New() *Builder {
-	return &Builder{Record: &results.Record{
+	return &Builder{Procs: 1, Record: &results.Record{
 		Format: results.Format, Kind: results.KindRun, Version: "v0.1.0", Command: "abbench run --seed 7",
 		Started: time.Date(2026, 3, 4, 5, 6, 0, 0, time.UTC), Seconds: 58.2, Seed: 7, Precision: 0.01,
 		Machine:   results.Machine{CPU: "Test CPU @ 2.80GHz", OS: "linux", Arch: "amd64", CPUs: 2, Pinned: true},
@@ -30,7 +34,8 @@ func New() *Builder {
 // Begin adds an experiment. The first variant is its baseline.
 func (b *Builder) Begin(e results.Experiment, variants ...string) *Builder {
 	e.OutputsCompared = !e.GoBenchmark
-	b.Experiments, b.variants = append(b.Experiments, e), variants
+	b.Experiments = append(b.Experiments, e)
+	b.variants = variants
 	return b
 }
 
@@ -40,23 +45,30 @@ func (b *Builder) Begin(e results.Experiment, variants ...string) *Builder {
 func (b *Builder) Add(params shapes.Cell, baselineNS float64, ratios ...float64) (*results.Cell, *results.Comparison) {
 	index := len(b.Experiments) - 1
 	e := b.Experiments[index]
-	cell := results.Cell{Experiment: index, Name: e.Name, Params: params, Variants: b.variants}
+	cell := results.Cell{Experiment: index, Package: e.Package, Name: e.Name, Params: params, Variants: b.variants}
 	if len(params) > 0 {
 		cell.Name += "/" + params.Name()
 	}
 	for i := 0; i < replicates && ratios[0] > 0; i++ {
-		var r results.Replicate
+		r := results.Replicate{Whole: i == 0}
 		for v, ratio := range append([]float64{1}, ratios...) {
 			drift := 1 + 0.1*math.Sin(float64(7*i+v))
 			r.Samples = append(r.Samples, results.Sample{Variant: v, Ops: 100, NS: 100 * baselineNS * ratio * drift})
 		}
-		cell.Procs, cell.Replicates = 1, append(cell.Replicates, r)
+		cell.Procs = b.Procs
+		cell.Method = results.Sliced
+		cell.Replicates = append(cell.Replicates, r)
 	}
 	for i, ratio := range ratios {
+		var none results.Metric
+		if ratio > 0 {
+			none = Exact(0, 0)
+		}
 		b.Comparisons = append(b.Comparisons, results.Comparison{
-			Name: cell.Name, Package: e.Package, Cell: len(b.Cells), Baseline: b.variants[0], Variant: b.variants[i+1],
+			Name: cell.Name, Package: e.Package, Procs: cell.Procs, Cell: len(b.Cells), Baseline: b.variants[0], Variant: b.variants[i+1],
 			BaselineNS: baselineNS, VariantNS: baselineNS * ratio,
 			Ratio: ratio, Low: ratio * 0.995, High: ratio * 1.005, Verdict: verdict(ratio),
+			AllocBytes: none, Allocs: none,
 		})
 	}
 	b.Cells = append(b.Cells, cell)
@@ -66,7 +78,8 @@ func (b *Builder) Add(params shapes.Cell, baselineNS float64, ratios ...float64)
 // Fail adds a cell that could not be measured.
 func (b *Builder) Fail(params shapes.Cell, failure string) {
 	cell, c := b.Add(params, 0, 0)
-	cell.Failure, c.Verdict = failure, results.Failed
+	cell.Failure = failure
+	c.Verdict = results.Failed
 }
 
 // Cross adds a crossing below which the second variant is faster. It may be
@@ -85,6 +98,18 @@ func (b *Builder) Sweep(axis string, setting shapes.Cell, crossing float64, xs .
 		b.Add(setting.With(shapes.P(axis, x)), 4000*(crossing+x/2), 1.5*x/(crossing+x/2))
 	}
 	b.Cross(axis, setting, crossing)
+}
+
+// Exact returns a metric that had the same values in every replicate.
+func Exact(baseline, variant float64) results.Metric {
+	verdicts := map[int]results.Verdict{-1: results.Lower, 0: results.Same, +1: results.Higher}
+	return Noisy(baseline, variant, 0, verdicts[cmp.Compare(variant, baseline)])
+}
+
+// Noisy returns a metric whose difference is known give or take halfWidth.
+func Noisy(baseline, variant, halfWidth float64, v results.Verdict) results.Metric {
+	difference := &results.Range{Low: variant - baseline - halfWidth, High: variant - baseline + halfWidth}
+	return results.Metric{Baseline: baseline, Variant: variant, Difference: difference, Verdict: v, Unsure: v == results.Unsure}
 }
 
 func verdict(ratio float64) results.Verdict {

@@ -23,7 +23,8 @@ func Run() *results.Record {
 		cell, _ := b.Add(shape(10_000, 1_000_000), 4.3e6, []float64{0.0004, 0.014, 0.25}[i])
 		cell.Items = 10_000
 		cell, c := b.Add(shape(8192, 100), 5210, []float64{0.997, 1.002, 1.004}[i])
-		cell.Items, cell.Control, c.Control = 8192, true, true
+		cell.Items = 8192
+		cell.Control, c.Control = true, true
 	}
 	b.Begin(results.Experiment{Name: "dictview-paths", Along: "ratio", Gate: new(Gate(0.5))}, "unpack", "direct")
 	for i, values := range []int{1000, 16_000, 256_000} {
@@ -32,7 +33,10 @@ func Run() *results.Record {
 	b.Begin(results.Experiment{Name: "decimal-parse"}, "old", "new")
 	for i, text := range []string{"integer", "rounded scale"} {
 		cell, c := b.Add(shapes.Cell{shapes.P("text", text)}, 310, []float64{0.14, 1.05}[i])
-		cell.Bytes, c.AllocBytes.Baseline, c.Allocs.Baseline = 17, 96, 3
+		cell.Bytes = 17
+		cell.Pool = 4096
+		c.AllocBytes = Exact(96, 0)
+		c.Allocs = Exact(3, 0)
 	}
 	return b.Record
 }
@@ -66,7 +70,8 @@ func Calibration() *results.Record {
 func SteppedCalibration() *results.Record {
 	rec := Calibration()
 	c := &rec.Calibrations[0]
-	c.Single, c.Stepped = &results.Score{Gate: Gate(0.177)}, nil
+	c.Single = &results.Score{Gate: Gate(0.177)}
+	c.Stepped = nil
 	c.Recommended.Gate = Gate(0.5, shapes.Step{From: 40_300, At: 0.304}, shapes.Step{From: 508_000, At: 0.177})
 	return rec
 }
@@ -86,14 +91,16 @@ func Tuning() *results.Record {
 	return b.Record
 }
 
-// Compare is an interrupted comparison of Go benchmarks, with one row of each kind.
+// Compare is a partial comparison of Go benchmarks, with one row of each kind.
 func Compare() *results.Record {
 	b := New()
-	b.Kind, b.Partial = results.KindCompare, true
+	b.Kind = results.KindCompare
+	b.Partial = true
 	b.Revisions = &results.Revisions{
 		Base: results.Revision{Name: "main", Commit: "0123456789abcdef0123"},
 		Head: results.Revision{Commit: "fedcba9876543210fedc", WorkingTree: true},
 	}
+	b.Sides = []results.Side{{Name: "base", Revision: &b.Revisions.Base}, {Name: "head", Revision: &b.Revisions.Head}}
 	begin := func(name string) *Builder {
 		return b.Begin(results.Experiment{Package: "example.com/codec", Name: name, GoBenchmark: true}, "base", "head")
 	}
@@ -101,16 +108,19 @@ func Compare() *results.Record {
 	for i, n := range []int{10, 100, 1000} {
 		cell, c := b.Add(shapes.Cell{shapes.P("n", n)}, 8*float64(n), []float64{35, 2, 0.5}[i])
 		cell.Warnings = []results.Warning{{Code: "example", Text: "Timed in whole runs."}}
-		c.Metrics = map[string]results.Metric{"hits/op": {Baseline: 10, Variant: 12}}
+		c.Metrics = map[string]results.Metric{"hits/op": Exact(10, 12)}
 	}
 	b.Cross("n", nil, 316).FasterBelow = false
 	cell, c := begin("Aligned").Add(nil, 2.5, 1.003)
 	c.AlignmentDependent = true
 	for i := range cell.Replicates {
-		cell.Replicates[i].Layout, cell.Replicates[i].Samples[1].Offset = 1+i%3, 32
+		cell.Replicates[i].Layout = 1 + i%3
 	}
+	b.Procs = 2
 	cell, c = begin("Parallel").Add(nil, 2e9, 0.9)
-	cell.Procs, c.Low, c.High, c.Verdict = 2, 0, 0, results.Unsure
+	cell.Method = results.InTurn
+	c.Low, c.High = 0, 0
+	c.Verdict = results.Unsure
 	begin("Panics").Fail(nil, "panic: boom\ngoroutine 1 [running]:\n\tcodec.go:12")
 	begin("Late").Add(nil, 0, 0)
 	b.Unpaired = []results.Unpaired{{Package: "example.com/codec", Name: "New", Reason: "does not compile against base"}}
@@ -158,6 +168,7 @@ func Named(text string) *results.Record {
 	b := New().Begin(results.Experiment{Package: text, Name: text, Gate: &gate}, text, text+"2")
 	b.Command, b.Matrix, b.Machine.CPU = text, text, text
 	b.Warnings = []results.Warning{{Text: text}}
+	b.Sides = []results.Side{{Name: text, Env: []string{text}}, {Name: text + "2", Revision: &results.Revision{Name: text, Commit: "0123"}, Flags: []string{text}}}
 	for _, size := range []int{10, 100} {
 		b.Sweep(text, shapes.Cell{shapes.P(text+"2", size), shapes.P(text+"3", text)}, 3, 1, 2, 8)
 	}
@@ -165,7 +176,7 @@ func Named(text string) *results.Record {
 	b.Begin(results.Experiment{Package: text, Name: text, GoBenchmark: true}, text, text+"2")
 	cell, c := b.Add(nil, 10, 2)
 	cell.Warnings = b.Warnings
-	c.Metrics = map[string]results.Metric{text: {Baseline: 1, Variant: 2}}
+	c.Metrics = map[string]results.Metric{text: Exact(1, 2)}
 	cell.Replicates[0].Samples[0].Metrics = map[string]float64{text: 1}
 	b.Fail(shapes.Cell{shapes.P("n", 1)}, "failed\n"+text)
 	b.Unpaired = []results.Unpaired{{Package: text, Name: text, Reason: text}}
@@ -211,6 +222,7 @@ func Odd() map[string]*results.Record {
 		"not numbers":       along(2, math.NaN(), math.Inf(-1), 1, math.Inf(1)),
 		"no intervals":      noIntervals,
 		"no replicates":     noReplicates,
+		"one variant":       Singles(),
 		"no advice":         one(func(b *Builder) { b.Calibrations, b.Tunings = []results.Calibration{{}}, []results.Tuning{{}} }),
 	}
 }

@@ -14,6 +14,9 @@ import (
 // of 1 to lead or trail without a verdict.
 const clearHalfWidths = 1.5
 
+// ProcsAxis is the axis that a series' label has for GOMAXPROCS.
+const ProcsAxis = "GOMAXPROCS"
+
 // A Series is one variant against its baseline along one numeric axis, with
 // every other axis held still.
 type Series struct {
@@ -24,7 +27,9 @@ type Series struct {
 	Setting    shapes.Cell // the other axes
 	// Procs is 0 for the series of each name's first row, whatever its GOMAXPROCS.
 	// Further rows of the same names form a series for each GOMAXPROCS.
-	Procs  int
+	Procs int
+	// Label is the Setting to show. It has GOMAXPROCS too, where series differ in that.
+	Label  shapes.Cell
 	Points []Point // at least two, ascending
 }
 
@@ -76,9 +81,9 @@ func (s Series) Curve() Curve {
 	return curve
 }
 
-// FurtherProcs tells apart the rows that share a name. It returns, for each cell, 0 if
+// furtherProcs tells apart the rows that share a name. It returns, for each cell, 0 if
 // it is the first of its name, and otherwise its GOMAXPROCS.
-func FurtherProcs(cells []results.Cell) []int {
+func furtherProcs(cells []results.Cell) []int {
 	type name struct {
 		experiment int
 		name       string
@@ -106,7 +111,7 @@ func SeriesOf(r results.Record) []Series {
 	}
 	var all []Series
 	index := map[key]int{}
-	further := FurtherProcs(r.Cells)
+	further := furtherProcs(r.Cells)
 	for _, c := range r.Comparisons {
 		cell := r.Cells[c.Cell]
 		if !c.HasInterval() || cell.Fresh {
@@ -133,7 +138,19 @@ func SeriesOf(r results.Record) []Series {
 		slices.SortStableFunc(s.Points, func(a, b Point) int { return cmp.Compare(a.X, b.X) })
 		s.Points = slices.CompactFunc(s.Points, func(a, b Point) bool { return a.X == b.X })
 	}
-	return slices.DeleteFunc(all, func(s Series) bool { return len(s.Points) < 2 })
+	all = slices.DeleteFunc(all, func(s Series) bool { return len(s.Points) < 2 })
+	hasFurther := map[int]bool{} // by experiment
+	for i, cell := range r.Cells {
+		hasFurther[cell.Experiment] = hasFurther[cell.Experiment] || further[i] > 0
+	}
+	for i, s := range all {
+		all[i].Label = s.Setting
+		procs := s.Points[0].Procs
+		if hasFurther[s.Experiment] && !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Procs != procs }) {
+			all[i].Label = s.Setting.With(shapes.P(ProcsAxis, procs))
+		}
+	}
+	return all
 }
 
 // Crossovers returns those of the record's crossovers that lie on s.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
@@ -26,11 +27,23 @@ type agreement struct {
 type rowKey struct {
 	Package  string `json:"package,omitempty"`
 	Name     string `json:"name"`
+	Procs    int    `json:"gomaxprocs"`
 	Baseline string `json:"baseline"`
 	Variant  string `json:"variant"`
 }
 
-func (r row) key() rowKey { return rowKey{r.experiment.Package, r.Name, r.Baseline, r.Variant} }
+func (r row) key() rowKey {
+	// A cell that never ran may have no GOMAXPROCS. Most that do run have 1.
+	return rowKey{r.experiment.Package, r.Name, max(1, r.cell.Procs), r.Baseline, r.Variant}
+}
+
+// label names the row as go test would: with its GOMAXPROCS, unless that is 1.
+func (k rowKey) label() string {
+	if k.Procs > 1 {
+		return human.WithProcs(k.Name, k.Procs)
+	}
+	return k.Name
+}
 
 type sharedRow struct {
 	rowKey
@@ -59,8 +72,12 @@ func (r sharedRow) distance() float64 {
 // WriteAgreement prints how well two records of one matrix agree, as text,
 // markdown, json or csv.
 func WriteAgreement(w io.Writer, a, b *results.Record, format string, opts Options) error {
-	if formats := []string{"text", "markdown", "json", "csv"}; !slices.Contains(formats, format) {
+	formats := []string{"text", "markdown", "json", "csv"}
+	if !slices.Contains(formats, format) {
 		return unsupported("the agreement of two records", format, formats...)
+	}
+	if len(a.Comparisons)+len(b.Comparisons) == 0 && len(a.Measurements) > 0 {
+		return errors.New("the records compare nothing, so they have no changes to agree on: use abbench compare to time two versions together")
 	}
 	found := agree(a, b)
 	if len(found.Rows) == 0 {
@@ -115,9 +132,10 @@ func agree(a, b *results.Record) *agreement {
 
 func (a *agreement) summary() []string {
 	shift := "No row was measured in both."
-	if most := human.Top(a.Rows, 1, sharedRow.distance)[0]; most.Shift != nil {
+	most := human.Top(a.Rows, 1, sharedRow.distance)[0]
+	if most.Shift != nil {
 		shift = fmt.Sprintf("Largest shift: %s points, from %s to %s, in %s.",
-			human.Points(*most.Shift/100), human.Change(most.First.Ratio), human.Change(most.Second.Ratio), most.Name)
+			human.Points(*most.Shift/100), human.Change(most.First.Ratio), human.Change(most.Second.Ratio), most.label())
 	}
 	reversed := filtered(a.Rows, func(r sharedRow) bool {
 		pair := []string{r.First.Verdict, r.Second.Verdict}
@@ -150,6 +168,7 @@ func (a *agreement) table() table {
 	}
 	t.addVarying(words("package", key, rows, func(r sharedRow) string { return r.Package }))
 	t.add(words("name", key, rows, func(r sharedRow) string { return r.Name }))
+	t.addVarying(numbers(human.ProcsName, key, rows, func(r sharedRow) string { return strconv.Itoa(r.Procs) }))
 	t.addVarying(words("variant", key, rows, func(r sharedRow) string { return r.Variant }))
 	t.add(
 		numbers("first", answer, rows, func(r sharedRow) string { return change(r.First) }),
@@ -172,7 +191,7 @@ func addOnlyIn(p page, which string, keys []rowKey) {
 		return
 	}
 	p.paragraph(human.Plural(len(keys), "row") + " only in the " + which + " run:")
-	names := mapped(keys, func(k rowKey) string { return human.Join(" ", k.Package, k.Name, "("+k.Variant+")") })
+	names := mapped(keys, func(k rowKey) string { return human.Join(" ", k.Package, k.label(), "("+k.Variant+")") })
 	if len(names) > mostListed {
 		names = append(names[:mostListed], fmt.Sprintf("and %d more, which --format csv lists", len(names)-mostListed))
 	}
@@ -200,5 +219,6 @@ func (a *agreement) csv() table {
 			}
 			return fmt.Sprintf("%.4f", *r.Shift)
 		}),
+		exact("gomaxprocs", rows, func(r sharedRow) float64 { return float64(r.Procs) }),
 	}}
 }

@@ -30,7 +30,7 @@ func TestBenchfmt(t *testing.T) {
 	b := recordtest.New().Begin(results.Experiment{Package: "example.com/p", Name: "Sum"}, "old", "new-2")
 	cell, _ := b.Add(shapes.Cell{shapes.P("kind", "two words")}, 200, 0.5)
 	cell.Bytes, cell.Replicates = 1000, []results.Replicate{{Samples: []results.Sample{
-		{Variant: 0, Ops: 10, NS: 2000, AllocBytes: 48.2, Allocs: 2},
+		{Variant: 0, Ops: 10, NS: 2000, AllocBytes: 48.9, Allocs: 2.7},
 		{Variant: 1, Ops: 20, NS: 2000, Metrics: map[string]float64{"hits/op": 1.5}},
 	}}}
 	const want = `# To compare the variants, run benchstat -col /variant on this file.

@@ -21,34 +21,48 @@ func writeBenchstat(w io.Writer, rec *results.Record) error {
 	}
 	p := &textPage{}
 	addWarnings(p, rec)
-	all := rowsOf(rec)
-	measured := filtered(all, row.Measured)
-	if len(measured) == 0 {
+	rows := filtered(rowsOf(rec), row.reached)
+	singles := filtered(singlesOf(rec), func(s single) bool { return s.outcome() == measured })
+	if len(rows)+len(singles) == 0 {
 		p.paragraph("Nothing was compared.")
 	}
-	for _, rows := range human.Grouped(measured, func(r row) pairing { return pairing{r.section(), r.Baseline, r.Variant} }) {
-		var old, current bytes.Buffer
-		for _, r := range rows {
-			if err := writeResults(benchfmt.NewWriter(&old), nil, r.Name, r.cell, r.Baseline); err != nil {
-				return err
-			}
-			if err := writeResults(benchfmt.NewWriter(&current), nil, r.Name, r.cell, r.Variant); err != nil {
-				return err
-			}
-		}
-		collection := benchstat.Collection{AddGeoMean: len(rows) > 1}
-		if err := collection.AddFile("old", &old); err != nil {
+	for _, rows := range human.Grouped(rows, func(r row) pairing { return pairing{r.section(), r.Baseline, r.Variant} }) {
+		first := rows[0]
+		p.heading(first.section().title() + ": old is " + first.Baseline + ", new is " + first.Variant)
+		tables, err := benchstatTables(mapped(rows, func(r row) place { return r.place }), first.Baseline, first.Variant)
+		if err != nil {
 			return err
 		}
-		if err := collection.AddFile("new", &current); err != nil {
-			return err
-		}
-		var tables strings.Builder
-		benchstat.FormatText(&tables, collection.Tables())
-		p.heading(rows[0].section().title() + ": old is " + rows[0].Baseline + ", new is " + rows[0].Variant)
-		p.add(strings.TrimRight(tables.String(), "\n"))
+		p.add(tables)
 	}
-	addFailures(p, all)
+	for _, rows := range human.Grouped(singles, single.section) {
+		p.heading(rows[0].section().title())
+		tables, err := benchstatTables(mapped(rows, func(s single) place { return s.place }), rows[0].cell.Variants[0])
+		if err != nil {
+			return err
+		}
+		p.add(tables)
+	}
+	addFailures(p, rec)
 	addUnpaired(p, rec.Unpaired)
 	return p.writeTo(w)
+}
+
+// benchstatTables returns what benchstat prints for one or two variants of some cells.
+func benchstatTables(places []place, variants ...string) (string, error) {
+	collection := benchstat.Collection{AddGeoMean: len(places) > 1}
+	for i, variant := range variants {
+		var file bytes.Buffer
+		for _, p := range places {
+			if err := writeResults(benchfmt.NewWriter(&file), nil, p.cell.Name, p, variant); err != nil {
+				return "", err
+			}
+		}
+		if err := collection.AddFile([]string{"old", "new"}[i], &file); err != nil {
+			return "", err
+		}
+	}
+	var tables strings.Builder
+	benchstat.FormatText(&tables, collection.Tables())
+	return strings.TrimRight(tables.String(), "\n"), nil
 }

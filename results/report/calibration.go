@@ -48,11 +48,11 @@ func plateau(c results.Calibration) string {
 	}
 	text := "The gate was asked to keep " + c.Special + " ahead by a margin of " + human.Percent(c.Margin) + "."
 	if c.Plateau.High > c.Plateau.Low {
-		gates, than := "gates", ""
+		sentence := " Plateau: gates from %s are nearly as good."
 		if c.Single != nil {
-			gates, than = "single thresholds", " as the best one"
+			sentence = " Plateau: single thresholds from %s are nearly as good as the best one."
 		}
-		text += " Plateau: " + gates + " from " + human.Between(c.Plateau.Low, c.Plateau.High) + " are nearly as good" + than + "."
+		text += fmt.Sprintf(sentence, human.Between(c.Plateau.Low, c.Plateau.High))
 	}
 	return text
 }
@@ -66,9 +66,17 @@ type candidate struct {
 }
 
 func candidates(c results.Calibration) []candidate {
-	all := []candidate{{"recommended", c.Recommended, nil}, {"stepped", c.Stepped, nil}, {"single", c.Single, nil}, {"current", c.Current, nil}}
-	if f := c.Confirmation; f != nil && f.Shapes > 0 {
-		all[0].fresh, all[1].fresh, all[2].fresh, all[3].fresh = &f.Recommended, f.Stepped, f.Single, f.Current
+	var fresh results.Confirmation
+	var recommendedFresh *results.Loss
+	if c.Confirmation != nil && c.Confirmation.Shapes > 0 {
+		fresh = *c.Confirmation
+		recommendedFresh = &fresh.Recommended
+	}
+	all := []candidate{
+		{"recommended", c.Recommended, recommendedFresh},
+		{"stepped", c.Stepped, fresh.Stepped},
+		{"single", c.Single, fresh.Single},
+		{"current", c.Current, fresh.Current},
 	}
 	return filtered(all, func(g candidate) bool { return g.Score != nil })
 }
@@ -131,13 +139,14 @@ func bestValue(t results.Tuning) string {
 
 func tuningTable(tuning results.Tuning, rows []row) table {
 	t := table{Caption: "Time lost against the best value for each shape, over " + shapeCount(rows)}
-	procs := distinct(mapped(procsColumn(rows).Entries, func(e entry) string { return "GOMAXPROCS=" + e.Text }))
+	procs := distinct(mapped(procsColumn(mapped(rows, func(r row) place { return r.place })).Entries, func(e entry) string { return "GOMAXPROCS=" + e.Text }))
 	t.Caption = human.Join("; ", t.Caption, human.Join(", ", procs...)) + "."
 	t.add(numbers(cmp.Or(tuning.Name, "value"), key, tuning.Values, func(v results.TunedValue) string { return strconv.Itoa(v.Value) }))
 	t.add(lossColumns("%s loss", tuning.Values, func(v results.TunedValue) *results.Loss { return &v.Loss })...)
 	t.add(words("note", answer, tuning.Values, func(v results.TunedValue) string {
 		var rank, current string
-		if x := float64(v.Value); v.Value == tuning.Best {
+		x := float64(v.Value)
+		if v.Value == tuning.Best {
 			rank = "best"
 		} else if tuning.Plateau.Low <= x && x <= tuning.Plateau.High {
 			rank = "plateau"

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/analysis"
-	"github.com/abbench/abbench/shapes"
 )
 
 // mostRows bounds a table for people. CSV and JSON have no bound.
@@ -19,65 +17,111 @@ const mostRows = 500
 // addTables adds a section for each experiment, then what could not be measured.
 func addTables(p page, rec *results.Record) {
 	rows := rowsOf(rec)
-	if len(rows) == 0 {
+	if len(rows)+len(rec.Measurements) == 0 {
 		p.paragraph("Nothing was compared.")
 	}
 	series := analysis.SeriesOf(*rec)
 	for _, rows := range human.Grouped(rows, row.section) {
-		experiment := rows[0].cell.Experiment
-		if human.Tuned(rec, experiment) {
-			continue
-		}
-		p.heading(rows[0].section().title())
-		if c := human.CalibrationOf(rec, experiment); c != nil && !rows[0].experiment.GoBenchmark {
-			t := comparisonTable(slices.Concat(human.BySweep(rows, c.Axis, func(r row) results.Cell { return rec.Cells[r.Cell] })...))
-			t.Folded = "The times of all " + shapeCount(rows)
-			addCrossings(p, rec, series, rows[0].section())
-			p.table(t)
-		} else {
-			p.table(comparisonTable(rows))
-			addCrossings(p, rec, series, rows[0].section())
+		if !human.Tuned(rec, rows[0].cell.Experiment) {
+			addSection(p, rec, rows, series)
 		}
 	}
-	addFailures(p, rows)
+	for _, rows := range human.Grouped(singlesOf(rec), single.section) {
+		p.heading(rows[0].section().title())
+		p.table(singleTable(rows))
+	}
+	addFailures(p, rec)
 	addUnpaired(p, rec.Unpaired)
 }
 
-// shapeCount counts a shape once, however many variants it has rows for.
-func shapeCount(rows []row) string {
-	return human.Plural(len(human.Grouped(rows, func(r row) int { return r.Cell })), "shape")
+func addSection(p page, rec *results.Record, rows []row, series []analysis.Series) {
+	first := rows[0]
+	p.heading(first.section().title())
+	if c := human.CalibrationOf(rec, first.cell.Experiment); c != nil && !first.experiment.GoBenchmark {
+		sweeps := human.BySweep(rows, c.Axis, func(r row) results.Cell { return *r.cell })
+		t := comparisonTable(rec, slices.Concat(sweeps...))
+		t.Folded = "The times of all " + shapeCount(rows)
+		addCrossings(p, rec, series, first.section())
+		p.table(t)
+		return
+	}
+	p.table(comparisonTable(rec, rows))
+	if t, ok := metricTable(rec, rows); ok {
+		p.table(t)
+	}
+	addCrossings(p, rec, series, first.section())
 }
 
-func comparisonTable(all []row) table {
+// shapeCount counts a shape once, however many variants it has rows for.
+func shapeCount(rows []row) string { return human.Plural(len(byCell(rows)), "shape") }
+
+func byCell(rows []row) [][]row { return human.Grouped(rows, func(r row) int { return r.Cell }) }
+
+// variantNoun is what a record's variants are to its reader.
+func variantNoun(rec *results.Record) string {
+	if len(rec.Sides) > 1 {
+		return "side"
+	}
+	return "variant"
+}
+
+// A line of a table of comparisons is a row, or the baseline of the rows that follow.
+type line struct {
+	row
+	baseline bool
+}
+
+// name is the variant that the line is about.
+func (l line) name() string {
+	if l.baseline {
+		return l.Baseline
+	}
+	return l.Variant
+}
+
+func (l line) ns() float64 {
+	if l.baseline {
+		return l.BaselineNS
+	}
+	return l.VariantNS
+}
+
+// ofVariant leaves a column blank on the baselines' lines.
+func ofVariant(text func(row) string) func(line) string {
+	return func(l line) string {
+		if l.baseline {
+			return ""
+		}
+		return text(l.row)
+	}
+}
+
+// comparisonTable has a line for each cell where all rows compare the same two variants.
+// More would not fit side by side, so then it stacks them, with a line for each.
+func comparisonTable(rec *results.Record, all []row) table {
+	rows := human.TopCells(all, mostRows, func(r row) results.Comparison { return r.Comparison })
+	stacked := slices.ContainsFunc(rows, func(r row) bool { return r.Baseline != rows[0].Baseline || r.Variant != rows[0].Variant })
+	var lines []line
+	for _, cell := range byCell(rows) {
+		if stacked {
+			lines = append(lines, line{row: cell[0], baseline: true})
+		}
+		lines = append(lines, mapped(cell, func(r row) line { return line{row: r} })...)
+	}
+
 	var t table
-	rows := human.Top(all, mostRows, func(r row) float64 { return human.Newsworthiness(r.Comparison) })
-	var constants []string
-	if rows[0].experiment.GoBenchmark {
-		t.add(words("benchmark", key, rows, func(r row) string { return r.Name }))
+	constants := t.addKeys(mapped(lines, func(l line) place { return l.place }))
+	var ratePrefix string
+	if stacked {
+		t.addStackedTimes(lines, variantNoun(rec))
 	} else {
-		constants = t.addVarying(axisColumns(mapped(rows, func(r row) shapes.Cell { return r.cell.Params }), rows[0].experiment.Gate)...)
+		t.addPairedTimes(lines)
+		ratePrefix = rows[0].Variant
 	}
-	baseline := t.addSide("baseline", rows, func(r row) string { return r.Baseline })
-	variant := t.addSide("variant", rows, func(r row) string { return r.Variant })
-	constants = append(constants, t.addVarying(procsColumn(rows))...)
-	t.Caption = human.Join("; ", baseline+" → "+variant, strings.Join(constants, ", ")) + "."
-
-	var notes footnotes
-	change := numbers("change", answer, rows, ifMeasured(row.change))
-	change.Pinned = true
-	verdict := words("verdict", answer, rows, notes.verdict)
-	for i, r := range rows {
-		change.Entries[i].Verdict, verdict.Entries[i].Verdict = r.Verdict, r.Verdict
-	}
-	t.add(
-		numbers(baseline, answer, rows, ifMeasured(func(r row) string { return human.Time(r.BaselineNS) })),
-		numbers(variant, answer, rows, ifMeasured(func(r row) string { return human.Time(r.VariantNS) })),
-		change, numbers("95% interval", answer, rows, ifMeasured(row.interval)), verdict,
-		throughput(variant+" rate", rows, human.ByteRate, func(r row) float64 { return r.cell.Bytes }),
-		throughput(variant+" items/s", rows, human.Rate, func(r row) float64 { return r.cell.Items }))
-	t.addQuantities(rows)
-
-	t.Notes = notes.lines()
+	t.Caption = human.Join("; ", t.Caption, strings.Join(constants, ", ")) + "."
+	t.addVerdicts(lines)
+	t.add(rateColumns(ratePrefix, lines, func(l line) (place, float64) { return l.place, l.ns() })...)
+	t.addMetrics(lines, stacked)
 	if len(rows) < len(all) {
 		t.Notes = append(t.Notes, fmt.Sprintf("Showing %d of %s: failed and slower ones first, then the largest changes. "+
 			"--format csv has them all.", len(rows), human.Plural(len(all), "row")))
@@ -85,102 +129,79 @@ func comparisonTable(all []row) table {
 	return t
 }
 
-// addSide returns the name that one side has in every row. Where it has several,
-// it adds a column for them and returns a header for that side's time.
-func (t *table) addSide(side string, rows []row, name func(row) string) string {
-	names := words(side, key, rows, name)
-	if name, constant := names.constant(); constant {
-		return cmp.Or(name, side)
-	}
-	t.add(names)
-	return "each " + side
+func (t *table) addPairedTimes(lines []line) {
+	baseline, variant := cmp.Or(lines[0].Baseline, "baseline"), cmp.Or(lines[0].Variant, "variant")
+	t.Caption = baseline + " → " + variant
+	t.add(
+		numbers(baseline, answer, lines, func(l line) string { return timeText(l.BaselineNS) }),
+		numbers(variant, answer, lines, func(l line) string { return timeText(l.VariantNS) }))
 }
 
-func procsColumn(rows []row) column {
-	// A cell that never ran has no GOMAXPROCS, and must not make the column vary.
-	procs := func(r row) string {
-		if r.cell.Procs <= 0 {
-			return ""
-		}
-		return strconv.Itoa(r.cell.Procs)
-	}
-	if ran := filtered(rows, func(r row) bool { return r.cell.Procs > 0 }); len(distinct(mapped(ran, procs))) < 2 {
-		rows = ran
-	}
-	return numbers("GOMAXPROCS", key, rows, procs)
-}
-
-// throughput is given for the variant alone: the change says the rest.
-func throughput(header string, rows []row, spell func(float64) string, amount func(row) float64) column {
-	return numbers(header, extra, rows, func(r row) string {
-		if amount(r) <= 0 || r.VariantNS <= 0 {
-			return ""
-		}
-		return spell(amount(r) / r.VariantNS * 1e9)
-	})
-}
-
-// addQuantities adds memory and custom metrics. What is the same on both sides
-// of every row goes in the caption.
-func (t *table) addQuantities(rows []row) {
-	measured := filtered(rows, row.Measured)
-	var shared []string
-	for _, q := range quantities(rows) {
-		text, constant := words(q.unit, extra, measured, q.text).constant()
-		if constant && text != "" && q.direction(measured[0]) == 0 {
-			shared = append(shared, strings.Replace(text+" "+q.unit, "B B/op", "B/op", 1))
-		} else {
-			t.add(numbers(q.unit, extra, rows, q.text))
+// addStackedTimes follows the key columns, and leaves those only on a cell's first line.
+func (t *table) addStackedTimes(lines []line, noun string) {
+	for _, c := range t.Columns {
+		for i, l := range lines {
+			if !l.baseline {
+				c.Entries[i].Text = ""
+			}
 		}
 	}
-	if len(shared) > 0 {
-		t.Caption += " On both sides: " + strings.Join(shared, ", ") + "."
+	for _, l := range lines {
+		t.GroupStarts = append(t.GroupStarts, l.baseline)
 	}
+	baselines := distinct(mapped(lines, func(l line) string { return l.Baseline }))
+	t.Caption = strings.Join(baselines, " or ") + " → each " + noun
+	t.add(
+		words(noun, key, lines, line.name),
+		numbers("time", answer, lines, func(l line) string { return timeText(l.ns()) }))
 }
 
-// footnotes numbers the notes of one table, each text once.
-type footnotes struct {
-	texts   []string
-	control bool
-}
-
-// verdict returns a row's outcome with the marks of its notes.
-func (f *footnotes) verdict(r row) string {
-	text := r.outcome()
-	if r.Control {
-		text += " (control)"
-		f.control = true
-	}
-	notes := slices.Clone(results.Sentences(r.cell.Warnings))
-	if r.AlignmentDependent {
-		notes = append(notes, "Depends on alignment: the sign of this change varies with where the linker puts the code.")
-	}
-	if r.cell.Fresh {
-		notes = append(notes, "A fresh shape, which played no part in choosing the gate.")
-	}
-	if r.Measured() && !r.HasInterval() {
-		notes = append(notes, "Too few replicates for an interval: give the run a larger --budget.")
-	}
-	var marks []string
-	for _, note := range distinct(notes) {
-		if !slices.Contains(f.texts, note) {
-			f.texts = append(f.texts, note)
+// addVerdicts adds the change in time, its interval and its verdict, with their notes.
+func (t *table) addVerdicts(lines []line) {
+	notes := footnotesOf(lines, line.notes)
+	change := numbers("change", answer, lines, ofVariant(row.change))
+	change.Pinned = true
+	verdict := words("verdict", answer, lines, ofVariant(func(r row) string {
+		var control string
+		if r.Control {
+			control = "(control)"
 		}
-		marks = append(marks, strconv.Itoa(slices.Index(f.texts, note)+1))
+		return human.Join(" ", r.outcome(), control, notes.marks(r.notes()))
+	}))
+	for i, l := range lines {
+		change.Entries[i].Verdict = l.Verdict
+		verdict.Entries[i].Verdict = l.Verdict
 	}
-	if len(marks) > 0 {
-		text += " [" + strings.Join(marks, ",") + "]"
+	t.add(change, numbers("95% interval", answer, lines, ofVariant(row.interval)), verdict)
+	if slices.ContainsFunc(lines, func(l line) bool { return l.Control }) {
+		t.Notes = append(t.Notes, controlNote)
 	}
-	return text
+	t.Notes = append(t.Notes, notes.lines()...)
 }
 
-func (f *footnotes) lines() []string {
-	var lines []string
-	if f.control {
-		lines = append(lines, "(control) Both variants run the same code, so any change is the error of the measurement.")
+// rateColumns returns the bytes and items a second that follow from each line's time.
+func rateColumns[L any](prefix string, lines []L, timeOf func(L) (place, float64)) []column {
+	rate := func(header string, spell func(float64) string, amount func(place) float64) column {
+		return numbers(human.Join(" ", prefix, header), extra, lines, func(l L) string {
+			p, ns := timeOf(l)
+			if amount(p) <= 0 || ns <= 0 {
+				return ""
+			}
+			return spell(amount(p) / ns * 1e9)
+		})
 	}
-	for i, text := range f.texts {
-		lines = append(lines, fmt.Sprintf("[%d] %s", i+1, text))
+	return []column{
+		rate("rate", human.ByteRate, place.bytesForRate),
+		rate("items/s", human.Rate, func(p place) float64 { return p.cell.Items }),
 	}
-	return lines
+}
+
+// bytesForRate returns the bytes of an operation from which a rate may be worked out,
+// or 0. A Go benchmark reports its own MB/s and may suppress it, except in an older
+// record, whose cells have no method.
+func (p place) bytesForRate() float64 {
+	if p.experiment.GoBenchmark && p.cell.Method != "" {
+		return 0
+	}
+	return p.cell.Bytes
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
+// mostCrossings bounds the table of crossings.
 const mostCrossings = 100
 
 // A crossing is one line of the table of crossings. A series that never crosses
@@ -46,7 +47,7 @@ func addCrossings(p page, rec *results.Record, all []analysis.Series, in section
 		}
 	}
 	if len(found) > 0 {
-		p.table(crossingTable(found))
+		p.table(crossingTable(found, variantNoun(rec)))
 	}
 	if n := len(uncrossed); n > 0 {
 		which := "series"
@@ -58,18 +59,18 @@ func addCrossings(p page, rec *results.Record, all []analysis.Series, in section
 	}
 }
 
-func crossingTable(all []crossing) table {
+func crossingTable(all []crossing, noun string) table {
 	var t table
 	lines := all[:min(len(all), mostCrossings)]
 	var constants []string
 	if lines[0].experiment.GoBenchmark {
 		t.add(words("benchmark", key, lines, func(c crossing) string {
-			return human.Join(" at ", c.experiment.Name, human.Setting(c.series.Setting))
+			return human.Join(" at ", c.experiment.Name, human.Setting(c.series.Label))
 		}))
 	} else {
-		constants = t.addVarying(axisColumns(mapped(lines, func(c crossing) shapes.Cell { return c.series.Setting }), lines[0].experiment.Gate)...)
+		constants = t.addVarying(axisColumns(mapped(lines, func(c crossing) shapes.Cell { return c.series.Label }), lines[0].experiment.Gate)...)
 	}
-	t.addVarying(words("variant", key, lines, func(c crossing) string { return c.series.Variant }))
+	t.addVarying(words(noun, key, lines, func(c crossing) string { return c.series.Variant }))
 	along := words("along", key, lines, func(c crossing) string { return human.Axis(c.series.Axis, c.experiment.Gate) })
 	t.Caption = "Crossings"
 	if axis, constant := along.constant(); constant {

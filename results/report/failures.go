@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/abbench/abbench/internal/human"
@@ -10,32 +11,66 @@ import (
 
 // Bounds on what failures add to a report. The record keeps everything.
 const (
-	mostCauses      = 20
-	mostOutputLines = 30
-	mostLineLength  = 400
+	mostFailures    = 20  // distinct failures shown with their output
+	mostNamedCells  = 3   // cells named for one failure
+	mostOutputLines = 30  // lines of one failure's output
+	mostLineLength  = 400 // characters in one of them
 )
 
-// addFailures lists each cause once, with the output of its first cell.
-func addFailures(p page, rows []row) {
-	byCause := human.Grouped(filtered(rows, row.failed), row.cause)
-	if len(byCause) == 0 {
+// incidental matches what differs between two runs into one fault: addresses, and the
+// numbers of goroutines.
+var incidental = regexp.MustCompile(`\b0x[0-9a-f]{8,}\b|goroutine \d+`)
+
+// output is what follows the cause of a failure.
+func (p place) output() string {
+	_, output, _ := strings.Cut(strings.TrimRight(p.cell.Failure, "\r\n"), "\n")
+	return output
+}
+
+// A fault identifies the cells that failed in the same way.
+type fault struct {
+	section section
+	text    string
+	// experiment is set only for a failure with no output.
+	experiment *results.Experiment
+}
+
+// fault takes all of a failure's text into account, because its first line, such as
+// "exit status 1", is often that of unrelated failures too. With no more than that line
+// to go by, only the cells of one benchmark or experiment are taken to share a fault.
+func (p place) fault() fault {
+	f := fault{section: p.section(), text: incidental.ReplaceAllString(p.cell.Failure, "")}
+	if p.output() == "" {
+		f.experiment = p.experiment
+	}
+	return f
+}
+
+// addFailures shows each distinct failure once, with the output of its first cell.
+func addFailures(p page, rec *results.Record) {
+	groups := human.Grouped(filtered(placesOf(rec), place.failed), place.fault)
+	if len(groups) == 0 {
 		return
 	}
 	p.heading("Failures")
-	for _, same := range byCause[:min(len(byCause), mostCauses)] {
-		first := same[0]
-		who := first.Name
-		if others := len(human.Grouped(same, func(r row) int { return r.Cell })) - 1; others > 0 {
-			who += " and " + human.Plural(others, "other cell")
-		}
-		p.paragraph(human.Join(": ", who+" failed", human.Clip(first.cause(), mostLineLength)))
-		if _, output, _ := strings.Cut(strings.TrimRight(first.cell.Failure, "\r\n"), "\n"); output != "" {
+	for _, same := range groups[:min(len(groups), mostFailures)] {
+		p.paragraph(human.Join(": ", cellNames(same)+" failed", human.Clip(same[0].cause(), mostLineLength)))
+		if output := same[0].output(); output != "" {
 			p.code(excerpt(output))
 		}
 	}
-	if more := len(byCause) - mostCauses; more > 0 {
-		p.paragraph("--format json has " + human.Plural(more, "more cause") + ".")
+	if more := len(groups) - mostFailures; more > 0 {
+		p.paragraph("--format json has " + human.Plural(more, "more failure") + ".")
 	}
+}
+
+func cellNames(places []place) string {
+	names := mapped(places, func(p place) string { return p.withProcs(p.cell.Name) })
+	if len(names) > mostNamedCells {
+		const named = mostNamedCells - 1
+		names = append(names[:named], human.Plural(len(names)-named, "other cell"))
+	}
+	return human.List(names)
 }
 
 // excerpt keeps both ends of long output: a panic is explained at its start, and

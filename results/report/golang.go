@@ -17,6 +17,7 @@ import (
 	"github.com/abbench/abbench/shapes"
 )
 
+// commentWidth keeps a comment, with its slashes, within 80 columns.
 const commentWidth = 77
 
 // writeGo prints a declaration for each gate and tuned value, under a comment
@@ -91,8 +92,9 @@ type goSource struct {
 
 // identifier returns an unused, unexported name made of the words in text.
 func (s *goSource) identifier(text string) string {
-	name := camelCase(text)
-	for base, n := name, 2; slices.Contains(s.names, name); n++ {
+	base := camelCase(text)
+	name := base
+	for n := 2; slices.Contains(s.names, name); n++ {
 		name = fmt.Sprint(base, n)
 	}
 	s.names = append(s.names, name)
@@ -110,8 +112,10 @@ func camelCase(text string) string {
 	var name string
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		letters := []rune(word)
-		if letters[0] = unicode.ToUpper(letters[0]); name == "" {
+		if name == "" {
 			letters[0] = unicode.ToLower(letters[0])
+		} else {
+			letters[0] = unicode.ToUpper(letters[0])
 		}
 		name += string(letters)
 	}
@@ -177,9 +181,11 @@ func (s *goSource) gate(name string, g shapes.Gate, style gateStyle) {
 		fmt.Fprintf(s, "const %s = %s\n\n", name, style.threshold(g.At))
 		return
 	}
-	parameter, parameterType, resultType := camelCase(g.Size), "int", "float64"
+	parameter := camelCase(g.Size)
+	parameterType, resultType := "int", "float64"
 	if slices.ContainsFunc(g.Steps, func(step shapes.Step) bool { return step.From != math.Trunc(step.From) }) {
-		parameterType, size = "float64", func(step shapes.Step) string { return shapes.FormatNumber(step.From) }
+		parameterType = "float64"
+		size = func(step shapes.Step) string { return shapes.FormatNumber(step.From) }
 	}
 	if style.integer {
 		resultType = "int"

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/results"
 )
 
@@ -17,7 +18,7 @@ import (
 func wantEveryFormat(t *testing.T, rec *results.Record) {
 	t.Helper()
 	for _, format := range Formats {
-		if err := Write(io.Discard, rec, format, Options{}); err != nil && format != "go" {
+		if err := Write(io.Discard, rec, format, Options{Figures: plots.Of(rec)}); err != nil && format != "go" {
 			t.Errorf("%s: %v", format, err)
 		}
 	}
@@ -41,7 +42,8 @@ func TestEnormousNames(t *testing.T) {
 // FuzzEditedRecord changes fields of good records, and keeps each change that
 // results.Load accepts.
 func FuzzEditedRecord(f *testing.F) {
-	records := []func() *results.Record{recordtest.Run, recordtest.Compare, recordtest.Calibration, recordtest.Tuning, recordtest.Crossings}
+	records := []func() *results.Record{recordtest.Run, recordtest.Compare, recordtest.Calibration, recordtest.Tuning, recordtest.Crossings,
+		recordtest.Sides, recordtest.Metrics, recordtest.Singles, recordtest.Procs}
 	for seed := range uint64(len(records)) {
 		f.Add(seed)
 	}

@@ -9,6 +9,7 @@ package report
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -44,7 +45,7 @@ func Write(w io.Writer, rec *results.Record, format string, opts Options) error 
 	case "json":
 		return rec.Encode(w)
 	case "csv":
-		return writeCSV(w, comparisonsCSV(rec))
+		return writeCSV(w, recordCSV(rec))
 	case "benchfmt":
 		return writeBenchfmt(w, rec)
 	case "benchstat":
@@ -86,6 +87,7 @@ func Save(dir string, rec *results.Record, figures figure.Set) (paths []string, 
 // layOut puts the summary after the tables, where a terminal leaves it in view.
 func layOut(p page, rec *results.Record, figures figure.Set) {
 	addWarnings(p, rec)
+	addSides(p, rec.Sides)
 	addConclusions(p, rec)
 	addTables(p, rec)
 	addFigures(p, figures)
@@ -95,8 +97,10 @@ func layOut(p page, rec *results.Record, figures figure.Set) {
 
 // layOutConclusionFirst is the order for a page that is read from the top.
 func layOutConclusionFirst(p *htmlPage, rec *results.Record, figures figure.Set) {
-	p.Title, p.Subtitle = title(rec), subtitle(rec)
+	p.Title = title(rec)
+	p.Subtitle = subtitle(rec)
 	addWarnings(p, rec)
+	addSides(p, rec.Sides)
 	addConclusions(p, rec)
 	addSummary(p, rec)
 	addTables(p, rec)
@@ -114,4 +118,10 @@ func addFigures(p page, set figure.Set) {
 	if set.Omitted > 0 {
 		p.paragraph(fmt.Sprintf("The plots of %d more experiments are left out. Run fewer at once to see them.", set.Omitted))
 	}
+}
+
+func writeJSON[T *agreement | *results.SharedGate](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/abbench/abbench/internal/recordtest"
+	"github.com/abbench/abbench/plots"
 	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/results/figure"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -30,7 +32,7 @@ func written(t *testing.T, write func(io.Writer) error) string {
 
 func render(t *testing.T, rec *results.Record, format string) string {
 	t.Helper()
-	return written(t, func(w io.Writer) error { return Write(w, rec, format, Options{}) })
+	return written(t, func(w io.Writer) error { return Write(w, rec, format, Options{Figures: plots.Of(rec)}) })
 }
 
 func wantFile(t *testing.T, got, name string) {
@@ -80,6 +82,13 @@ func TestWholeReports(t *testing.T) {
 		{"compare.md", "markdown", recordtest.Compare()},
 		{"compare.csv", "csv", recordtest.Compare()},
 		{"compare.benchstat.txt", "benchstat", recordtest.Compare()},
+		{"sides.txt", "text", recordtest.Sides()},
+		{"metrics.txt", "text", recordtest.Metrics()},
+		{"metrics.csv", "csv", recordtest.Metrics()},
+		{"procs.txt", "text", recordtest.Procs()},
+		{"singles.txt", "text", recordtest.Singles()},
+		{"singles.csv", "csv", recordtest.Singles()},
+		{"singles.benchstat.txt", "benchstat", recordtest.Singles()},
 		{"calibration.txt", "text", recordtest.Calibration()},
 		{"calibration.go.txt", "go", recordtest.Calibration()},
 		{"crossings.txt", "text", recordtest.Crossings()},
@@ -139,7 +148,7 @@ func TestThirdVariantGetsAColumn(t *testing.T) {
 	b := recordtest.New().Begin(results.Experiment{Name: "Sum"}, "loop", "unrolled", "vector")
 	b.Add(shapes.Cell{shapes.P("n", 100)}, 100, 1.5, 0.25)
 	wantInOrder(t, render(t, b.Record, "text"), "loop → each variant; n=100, GOMAXPROCS=1.",
-		"unrolled  100 ns", "vector    100 ns", "Worst cell: +50.0% [+49.2, +50.7], slower, in Sum at n=100 (unrolled).")
+		"loop       100 ns", "unrolled   150 ns", "vector    25.0 ns", "Worst cell: +50.0% [+49.2, +50.7], slower, in Sum at n=100 (unrolled).")
 }
 
 func TestChangedControlIsCalledOut(t *testing.T) {
@@ -171,7 +180,7 @@ func TestFloodOfOutputKeepsBothEnds(t *testing.T) {
 	for n := range 3 {
 		b.Fail(shapes.Cell{shapes.P("n", n)}, "exit status 3\nfirst\n"+strings.Repeat("noise\n", 1000)+"last")
 	}
-	wantInOrder(t, render(t, b.Record, "text"), "Flood/n=0 and 2 other cells failed: exit status 3", "first", "… 972 lines left out …", "last")
+	wantInOrder(t, render(t, b.Record, "text"), "Flood/n=0, Flood/n=1 and Flood/n=2 failed: exit status 3", "first", "… 972 lines left out …", "last")
 }
 
 func TestPageLeadsWithItsConclusion(t *testing.T) {
@@ -186,7 +195,7 @@ func TestPageLeadsWithItsConclusion(t *testing.T) {
 
 func TestSave(t *testing.T) {
 	dir := t.TempDir()
-	paths, err := Save(dir, recordtest.Tuning())
+	paths, err := Save(dir, recordtest.Tuning(), plots.Of(recordtest.Tuning()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -204,7 +213,7 @@ func TestSave(t *testing.T) {
 		}
 		wantInOrder(t, string(content), want[i][1])
 	}
-	if _, err := Save(filepath.Join(dir, "missing"), recordtest.Tuning()); !errors.Is(err, os.ErrNotExist) {
+	if _, err := Save(filepath.Join(dir, "missing"), recordtest.Tuning(), figure.Set{}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("saving into a missing folder gave %v", err)
 	}
 }

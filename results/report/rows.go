@@ -1,28 +1,63 @@
 package report
 
 import (
-	"maps"
-	"math"
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/shapes"
 )
 
-// A row is a comparison with the cell and the experiment that it belongs to.
-type row struct {
-	results.Comparison
+// The outcomes of a row that are not verdicts.
+const (
+	notReached = "not reached" // the run ended before the cell had a replicate
+	measured   = "measured"    // the cell has one variant, and so nothing to judge
+	unpaired   = "unpaired"    // only some sides could run the benchmark
+)
+
+// A place is a cell, with the experiment that it belongs to.
+type place struct {
 	cell       *results.Cell
 	experiment *results.Experiment
+	// sharesName reports that another cell differs from this one only in GOMAXPROCS.
+	sharesName bool
 }
 
-func rowsOf(rec *results.Record) []row {
-	return mapped(rec.Comparisons, func(c results.Comparison) row {
-		cell := &rec.Cells[c.Cell]
-		return row{c, cell, &rec.Experiments[cell.Experiment]}
-	})
+// placesOf returns the place of each of the record's cells.
+func placesOf(rec *results.Record) []place {
+	shared := human.SharedNames(rec.Cells)
+	places := make([]place, len(rec.Cells))
+	for i := range rec.Cells {
+		cell := &rec.Cells[i]
+		places[i] = place{cell, &rec.Experiments[cell.Experiment], shared[i]}
+	}
+	return places
+}
+
+func (p place) section() section { return sectionOf(p.experiment) }
+
+// withProcs adds GOMAXPROCS to a name of the cell, if the name alone is ambiguous.
+func (p place) withProcs(name string) string {
+	if p.sharesName {
+		return human.WithProcs(name, p.cell.Procs)
+	}
+	return name
+}
+
+// shape names the cell outside its table.
+func (p place) shape() string {
+	if p.experiment.GoBenchmark {
+		return p.withProcs(p.cell.Name)
+	}
+	return p.withProcs(human.Join(" at ", p.experiment.Name, human.Setting(p.cell.Params)))
+}
+
+func (p place) failed() bool { return p.cell.Failure != "" }
+
+// cause is the first line of a failure.
+func (p place) cause() string {
+	cause, _, _ := strings.Cut(p.cell.Failure, "\n")
+	return cause
 }
 
 // A section identifies a table: an experiment, or a package's Go benchmarks.
@@ -35,139 +70,71 @@ func sectionOf(e *results.Experiment) section {
 	return section{e.Package, e.Name}
 }
 
-func (r row) section() section { return sectionOf(r.experiment) }
-
 func (s section) title() string {
 	if s.pkg != "" && s.experiment != "" {
 		return s.experiment + " (" + s.pkg + ")"
 	}
-	if title := s.pkg + s.experiment; title != "" {
-		return title
-	}
-	return "Benchmarks"
+	return cmp.Or(s.pkg, s.experiment, "Benchmarks")
+}
+
+// A row is a comparison in its place.
+type row struct {
+	results.Comparison
+	place
+}
+
+func rowsOf(rec *results.Record) []row {
+	places := placesOf(rec)
+	return mapped(rec.Comparisons, func(c results.Comparison) row { return row{c, places[c.Cell]} })
 }
 
 // label names a row outside its table.
 func (r row) label() string {
-	name := r.Name
-	if !r.experiment.GoBenchmark {
-		name = human.Join(" at ", r.experiment.Name, human.Setting(r.cell.Params))
-	}
 	if len(r.cell.Variants) > 2 {
-		return name + " (" + r.Variant + ")"
+		return r.shape() + " (" + r.Variant + ")"
 	}
-	return name
+	return r.shape()
 }
 
-func (r row) failed() bool { return r.Verdict == results.Failed || r.cell.Failure != "" }
+// reached reports whether the row has figures: a time, or at least its metrics.
+func (r row) reached() bool { return r.Measured() || r.AllocBytes.Verdict != "" }
 
 // outcome is the verdict, or the reason why there is none.
 func (r row) outcome() string {
 	switch {
-	case r.failed():
+	case r.failed() || r.Verdict == results.Failed:
 		return string(results.Failed)
-	case !r.Measured():
-		return "not reached"
+	case !r.reached():
+		return notReached
 	}
 	return string(r.Verdict)
 }
 
-// cause is the first line of a failure.
-func (r row) cause() string {
-	cause, _, _ := strings.Cut(r.cell.Failure, "\n")
-	return cause
-}
-
-// ifMeasured leaves a column blank in the rows that have no figures.
-func ifMeasured(text func(row) string) func(row) string {
-	return func(r row) string {
-		if !r.Measured() {
-			return ""
-		}
-		return text(r)
+// change is empty for a row without a time, and so is interval.
+func (r row) change() string {
+	if !r.Measured() {
+		return ""
 	}
+	return human.Change(r.Ratio)
 }
-
-func (r row) change() string { return human.Change(r.Ratio) }
 
 func (r row) interval() string {
-	if !r.HasInterval() {
-		return "no interval"
+	switch {
+	case !r.Measured():
+		return ""
+	case !r.HasInterval():
+		return noInterval
 	}
 	return human.Interval(r.Ratio, r.Low, r.High)
 }
 
-// A quantity is something other than time that both sides of a row have.
-type quantity struct {
-	unit  string
-	of    func(row) (results.Metric, bool)
-	spell func(float64) string
-	// noise is the difference that a stray allocation by the runtime can make.
-	noise float64
-}
+// noInterval stands where there were too few replicates for an interval.
+const noInterval = "no interval"
 
-// quantities returns bytes, allocations and each custom metric in the rows.
-func quantities(rows []row) []quantity {
-	all := []quantity{
-		{"B/op", func(r row) (results.Metric, bool) { return r.AllocBytes, r.Measured() }, human.Bytes, 1},
-		{"allocs/op", func(r row) (results.Metric, bool) { return r.Allocs, r.Measured() },
-			func(n float64) string { return human.Count(math.Round(n*10) / 10) }, 0.1},
-	}
-	units := map[string]results.Metric{}
-	for _, r := range rows {
-		maps.Copy(units, r.Metrics)
-	}
-	for _, unit := range slices.Sorted(maps.Keys(units)) {
-		all = append(all, quantity{unit: unit, spell: human.Count, of: func(r row) (results.Metric, bool) {
-			pair, ok := r.Metrics[unit]
-			return pair, ok
-		}})
-	}
-	return all
-}
-
-// direction is +1 if the variant has more of q, -1 if less, and otherwise 0.
-func (q quantity) direction(r row) int {
-	const leastChange = 0.01
-	pair, ok := q.of(r)
-	difference := pair.Variant - pair.Baseline
-	if !ok || pair.Unsure || math.Abs(difference) < q.noise || math.Abs(difference) <= leastChange*math.Abs(pair.Baseline) {
-		return 0
-	}
-	return int(math.Copysign(1, difference))
-}
-
-// text is one figure if the sides agree, and "baseline → variant" if not.
-func (q quantity) text(r row) string {
-	pair, ok := q.of(r)
-	switch {
-	case !ok:
+// timeText spells a time, which is 0 where there is none.
+func timeText(ns float64) string {
+	if ns <= 0 {
 		return ""
-	case q.direction(r) == 0:
-		return q.spell(pair.Variant)
 	}
-	return q.spell(pair.Baseline) + " → " + q.spell(pair.Variant)
-}
-
-// axesOf lists the axes of the cells in the order in which they first appear.
-func axesOf(cells []shapes.Cell) []string {
-	return distinct(mapped(slices.Concat(cells...), func(p shapes.Param) string { return p.Axis }))
-}
-
-// axisColumns returns a column for each axis of the cells. The gate, which may
-// be nil, gives its own axis a meaning.
-func axisColumns(cells []shapes.Cell, g *shapes.Gate) []column {
-	return mapped(axesOf(cells), func(axis string) column {
-		numeric := true
-		c := words(human.Axis(axis, g), key, cells, func(cell shapes.Cell) string {
-			p, ok := cell.Lookup(axis)
-			if !ok {
-				return ""
-			}
-			numeric = numeric && p.Kind != shapes.Text
-			return human.Value(p)
-		})
-		c.Numeric = numeric
-		return c
-	})
+	return human.Time(ns)
 }

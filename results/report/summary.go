@@ -14,7 +14,13 @@ import (
 	"github.com/abbench/abbench/results/analysis"
 )
 
-const partialWarning = "Partial results: the run was interrupted, so some cells have few replicates or none."
+const partialWarning = "Partial results: the run was interrupted, ran out of budget or failed part way, so some cells have few replicates or none."
+
+// outcomeOrder is the order in which a summary counts the rows.
+var outcomeOrder = []string{
+	string(results.Faster), string(results.Slower), string(results.Same), string(results.Unsure),
+	string(results.Untimed), measured, string(results.Failed), notReached,
+}
 
 func addWarnings(p page, rec *results.Record) {
 	if rec.Partial {
@@ -22,36 +28,57 @@ func addWarnings(p page, rec *results.Record) {
 	}
 }
 
-// addSummary sums up the rows that no calibration or tuning has spoken for.
 func addSummary(p page, rec *results.Record) {
+	warnings := results.Sentences(rec.Warnings)
 	if rec.Conclusion != "" {
 		p.heading("Summary")
 		p.conclusion(rec.Conclusion)
-		p.list(results.Sentences(rec.Warnings))
+		p.list(warnings)
 		return
 	}
-	all := filtered(rowsOf(rec), func(r row) bool { return !human.Concluded(rec, r.cell.Experiment) })
-	rows := filtered(all, func(r row) bool { return !r.sweepsGate() })
-	var sweeps []string
-	if slices.ContainsFunc(rows, row.Measured) {
-		sweeps = distinct(mapped(filtered(all, row.sweepsGate), func(r row) string { return r.experiment.Name }))
-	} else {
-		rows = all
-	}
-	var lines []string
-	if len(rows) > 0 {
-		lines = append(lines, tally(rows, len(rec.Unpaired)))
-	}
-	if measured := filtered(rows, row.Measured); len(measured) > 0 {
-		lines = slices.Concat(lines, timeSummary(measured), quantitySummary(measured))
-	}
-	if len(sweeps) > 0 {
-		lines = append(lines, "These figures leave out "+strings.Join(sweeps, ", ")+", where each path is also timed on the wrong side of its gate.")
-	}
-	if lines = slices.Concat(lines, gateFindings(rec), results.Sentences(rec.Warnings)); len(lines) > 0 {
+	lines := slices.Concat(comparisonSummary(rec), singleSummary(singlesOf(rec)), gateFindings(rec), warnings)
+	if len(lines) > 0 {
 		p.heading("Summary")
 		p.list(lines)
 	}
+}
+
+// comparisonSummary sums up the rows that no calibration or tuning has spoken for.
+func comparisonSummary(rec *results.Record) []string {
+	all := filtered(rowsOf(rec), func(r row) bool { return !human.Concluded(rec, r.cell.Experiment) })
+	if len(all) == 0 {
+		return nil
+	}
+	rows := filtered(all, func(r row) bool { return !r.sweepsGate() })
+	if !slices.ContainsFunc(rows, row.Measured) {
+		rows = all
+	}
+	counts := human.Plural(len(rows), "comparison") + ": " + tally(mapped(rows, row.outcome)) + "."
+	if n := len(rec.Unpaired); n > 0 {
+		counts += " " + human.Plural(n, "benchmark") + " could not be paired."
+	}
+	lines := []string{counts}
+	timed := filtered(rows, row.Measured)
+	switch {
+	case len(timed) == 0:
+	case len(rec.Sides) > 2:
+		lines = append(lines, mapped(human.Grouped(timed, func(r row) string { return r.Variant }), sideSummary)...)
+	default:
+		lines = append(lines, "Geometric mean: "+geometricMean(timed)+".")
+	}
+	lines = slices.Concat(lines, extremes(timed), metricSummary(rows))
+	if len(rows) < len(all) {
+		sweeps := distinct(mapped(filtered(all, row.sweepsGate), func(r row) string { return r.experiment.Name }))
+		lines = append(lines, "These figures leave out "+strings.Join(sweeps, ", ")+", where each path is also timed on the wrong side of its gate.")
+	}
+	return lines
+}
+
+func singleSummary(rows []single) []string {
+	if len(rows) == 0 {
+		return nil
+	}
+	return []string{human.Plural(len(rows), "row") + " with nothing to compare: " + tally(mapped(rows, single.outcome)) + "."}
 }
 
 // gateFindings sets the crossings of each uncalibrated gate beside the gate.
@@ -66,18 +93,11 @@ func gateFindings(rec *results.Record) []string {
 	})
 }
 
-func tally(rows []row, unpaired int) string {
-	byOutcome := human.Grouped(rows, row.outcome)
-	order := []string{"faster", "slower", "same", "unsure", "failed", "not reached"}
-	slices.SortStableFunc(byOutcome, func(a, b []row) int {
-		return slices.Index(order, a[0].outcome()) - slices.Index(order, b[0].outcome())
-	})
-	counts := mapped(byOutcome, func(same []row) string { return fmt.Sprint(len(same), " ", same[0].outcome()) })
-	text := human.Plural(len(rows), "comparison") + ": " + strings.Join(counts, ", ") + "."
-	if unpaired > 0 {
-		text += " " + human.Plural(unpaired, "benchmark") + " could not be paired."
-	}
-	return text
+// tally counts outcomes: "2 faster, 1 same".
+func tally(outcomes []string) string {
+	groups := human.Grouped(outcomes, func(outcome string) string { return outcome })
+	slices.SortStableFunc(groups, func(a, b []string) int { return slices.Index(outcomeOrder, a[0]) - slices.Index(outcomeOrder, b[0]) })
+	return strings.Join(mapped(groups, func(same []string) string { return fmt.Sprint(len(same), " ", same[0]) }), ", ")
 }
 
 // sweepsGate reports that a row times one path of a gate against the other.
@@ -90,13 +110,23 @@ func (r row) sweepsGate() bool {
 	return ok
 }
 
+func geometricMean(rows []row) string {
+	mean := stat.GeometricMean(mapped(rows, func(r row) float64 { return r.Ratio }), nil)
+	return human.Change(mean) + " over " + human.Plural(len(rows), "paired row")
+}
+
+// sideSummary sums up the timed rows of one side. A mean over several would say nothing.
+func sideSummary(rows []row) string {
+	return fmt.Sprintf("%s against %s: %s. Geometric mean: %s.", rows[0].Variant, rows[0].Baseline, tally(mapped(rows, row.outcome)), geometricMean(rows))
+}
+
 func byRatio(a, b row) int { return cmp.Compare(a.Ratio, b.Ratio) }
 
-func timeSummary(rows []row) []string {
-	mean := stat.GeometricMean(mapped(rows, func(r row) float64 { return r.Ratio }), nil)
-	lines := []string{fmt.Sprintf("Geometric mean: %s over %s.", human.Change(mean), human.Plural(len(rows), "paired row"))}
-	if changed := filtered(rows, func(r row) bool { return !r.Control }); len(changed) > 0 {
-		worst := slices.MaxFunc(changed, byRatio)
+// extremes names the worst of the timed rows, and the range of the controls.
+func extremes(rows []row) []string {
+	var lines []string
+	if others := filtered(rows, func(r row) bool { return !r.Control }); len(others) > 0 {
+		worst := slices.MaxFunc(others, byRatio)
 		lines = append(lines, fmt.Sprintf("Worst cell: %s %s, %s, in %s.", worst.change(), worst.interval(), worst.outcome(), worst.label()))
 	}
 	if controls := filtered(rows, func(r row) bool { return r.Control }); len(controls) > 0 {
@@ -114,13 +144,23 @@ func controlRange(controls []row) string {
 	return text
 }
 
-func quantitySummary(rows []row) []string {
+// metricSummary has a line for each metric that is not the same in every row that has it.
+func metricSummary(rows []row) []string {
 	var lines, unchanged []string
-	for _, q := range quantities(rows) {
-		if moves := human.Join("; ", q.moved(rows, -1, "lower"), q.moved(rows, +1, "higher")); moves != "" {
-			lines = append(lines, q.unit+": "+moves+".")
-		} else {
-			unchanged = append(unchanged, q.unit)
+	for _, u := range unitsOf(rows) {
+		with := func(verdict results.Verdict) []row {
+			return filtered(rows, func(r row) bool { return u.of(r.Comparison).Verdict == verdict })
+		}
+		var findings []string
+		for _, verdict := range []results.Verdict{results.Lower, results.Higher, results.Added, results.Removed, results.Unsure} {
+			if found := with(verdict); len(found) > 0 {
+				findings = append(findings, string(verdict)+" in "+u.largestMove(found))
+			}
+		}
+		if len(findings) > 0 {
+			lines = append(lines, u.title+": "+strings.Join(findings, "; ")+".")
+		} else if len(with(results.Same)) > 0 {
+			unchanged = append(unchanged, u.title)
 		}
 	}
 	if len(unchanged) > 0 {
@@ -129,18 +169,16 @@ func quantitySummary(rows []row) []string {
 	return lines
 }
 
-// moved counts the rows in which q went one way, and gives the largest move.
-func (q quantity) moved(rows []row, direction int, word string) string {
-	rows = filtered(rows, func(r row) bool { return q.direction(r) == direction })
-	if len(rows) == 0 {
-		return ""
-	}
+// largestMove counts rows, and names the one in which the metric moved most.
+func (u unit) largestMove(rows []row) string {
 	most := human.Top(rows, 1, func(r row) float64 {
-		pair, _ := q.of(r)
-		return math.Abs(pair.Variant - pair.Baseline)
+		m := u.of(r.Comparison)
+		return math.Abs(m.Variant - m.Baseline)
 	})[0]
+	baseline, variant := u.values(u.of(most.Comparison))
+	example := fmt.Sprintf("%s (%s → %s)", most.label(), baseline, variant)
 	if len(rows) == 1 {
-		return fmt.Sprintf("%s in %s (%s)", word, most.label(), q.text(most))
+		return example
 	}
-	return fmt.Sprintf("%s in %d rows, most in %s (%s)", word, len(rows), most.label(), q.text(most))
+	return fmt.Sprintf("%d rows, most in %s", len(rows), example)
 }

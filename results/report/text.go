@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	proseWidth = 100
-	tableWidth = 120
-	columnGap  = "  "
+	proseWidth = 100  // columns at which a paragraph wraps
+	tableWidth = 120  // columns beyond which a table is split in two
+	columnGap  = "  " // between two columns of a table
 )
 
 // ANSI styles. Cyan against red survives the common kinds of colour blindness.

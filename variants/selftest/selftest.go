@@ -97,8 +97,9 @@ func Experiments() []ab.Declared {
 	}
 	return []ab.Declared{ab.Experiment[int, struct{}]{
 		Name: "selftest", Axes: []shapes.Axis{axis}, FixedInput: true, Procs: 1,
-		Input:   func(c shapes.Cell, _ *rand.Rand) int { return index(c) },
-		Control: func(c shapes.Cell) bool { return questions[index(c)].ratio == 1 },
+		Input:    func(c shapes.Cell, _ *rand.Rand) int { return index(c) },
+		Control:  func(c shapes.Cell) bool { return questions[index(c)].ratio == 1 },
+		EvenCost: func(c shapes.Cell) bool { return !questions[index(c)].rare },
 		Variants: []ab.Variant[int, struct{}]{
 			variant("plain", func(int) func() { return func() { chain(steps) } }),
 			variant("changed", func(i int) func() { return questions[i].run }),
