@@ -105,7 +105,11 @@ func (c *command) regressions(r *results.Record) error {
 		return nil
 	}
 	var lines string
+	sharesName := human.SharedNames(r.Cells)
 	for _, slow := range analysis.SlowerBeyond(*r, *c.failOver) {
+		if sharesName[slow.Cell] {
+			slow.Name = human.WithProcs(slow.Name, slow.Procs)
+		}
 		change := human.Change(slow.Ratio) + " " + human.Interval(slow.Ratio, slow.Low, slow.High)
 		lines += "\n  " + human.Text(fmt.Sprintf("%s, %s: %s", slow.Name, slow.Variant, change))
 	}
