@@ -17,7 +17,7 @@ import (
 
 // WarnFixedAlignment marks a binary in which some code has the same place in its
 // line in every layout.
-const WarnFixedAlignment results.WarningCode = "fixed_alignment"
+const WarnFixedAlignment = results.FixedAlignment
 
 const (
 	// lineSize is the size of the blocks in which a processor fetches code.
