@@ -12,7 +12,6 @@ import (
 
 	"github.com/abbench/abbench/kernels/dictview"
 	"github.com/abbench/abbench/kernels/dictview/dicttest"
-	"github.com/abbench/abbench/runner/internal/spec"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -51,7 +50,7 @@ func dictShape(c shapes.Cell) (rows, values int) {
 	return c.Int("rows"), values
 }
 
-func gateOf(c shapes.Cell) dictview.Gate { return dictview.Gate{Ratio: c.Float(spec.GateParam)} }
+func gateOf(c shapes.Cell) dictview.Gate { return dictview.Gate{Ratio: c.Float("gate")} }
 
 // batchCount gives a pool enough rows that no cache or predictor can learn them.
 func batchCount(c shapes.Cell) int {
