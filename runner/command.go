@@ -61,20 +61,15 @@ func (j *job) checkCommand(m *measure.Mismatch) string {
 		c.Inputs = 2 // the fewest that show whether the seed matters
 		return commandLine(checkJob, c, j.secrets)
 	}
-	// The cell's own shape, without the variant that a cell across sides adds.
-	shape := slices.DeleteFunc(slices.Clone(m.Cell), func(p shapes.Param) bool {
-		_, own := m.Experiment.Axis(p.Axis)
-		return !own
-	})
 	if j.name == calibrateJob {
 		// Calibration measures between the values that the matrix lists.
-		for _, p := range shape {
+		for _, p := range m.Cell {
 			if p.Kind != shapes.Text {
 				c.Axes = append(slices.Clip(c.Axes), p.Axis+"="+p.Value)
 			}
 		}
 	}
-	c.Filter = regexp.MustCompile("^" + regexp.QuoteMeta(m.Experiment.CellName(shape)) + "$")
+	c.Filter = regexp.MustCompile("^" + regexp.QuoteMeta(m.Experiment.CellName(m.Cell)) + "$")
 	c.Seed = &m.Seed
 	c.Inputs = 1
 	return commandLine(checkJob, c, j.secrets)
