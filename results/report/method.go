@@ -177,7 +177,7 @@ func layouts(ran []results.Cell, warnings []results.Warning) string {
 	moved := filtered(ran, func(c results.Cell) bool {
 		return layoutCount(c) > 1 && !fixesAlignment(c.Warnings) && !fixesAlignment(warnings)
 	})
-	const caveat = "no average over link layouts, so a small change may be due to code alignment."
+	const caveat = "not an average over link layouts, so a small change may be due to code alignment."
 	if len(moved) == 0 {
 		return "Times are " + caveat
 	}
