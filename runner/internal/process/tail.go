@@ -36,7 +36,9 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+// crashLine matches the start of a crash, or of a complaint about flags, whose usage
+// text would otherwise push it out of view.
+var crashLine = regexp.MustCompile(`(?m)^((panic|fatal error|flag provided but not defined|flag needs an argument): |invalid (boolean )?value .* for (flag )?-).*`)
 
 // headline returns the first line of a crash, set off by a colon.
 func (t *tail) headline() string {
