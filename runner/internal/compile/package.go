@@ -111,7 +111,8 @@ func (t *Tree) list(ctx context.Context, patterns []string) (Listing, error) {
 		return Listing{}, err
 	}
 	// With a profile, go would list a copy of each dependency for each main package.
-	args := slices.Concat([]string{"list", "-e", "-deps", "-test", "-json=" + packageFields}, flags, []string{"-pgo=off", "--"}, patterns)
+	flags = append(flags, "-pgo=off", "-buildvcs=false")
+	args := slices.Concat([]string{"list", "-e", "-deps", "-test", "-json=" + packageFields}, flags, []string{"--"}, patterns)
 	out, err := t.command.Output(ctx, args...)
 	if err != nil {
 		return Listing{}, err

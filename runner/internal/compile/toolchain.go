@@ -32,7 +32,9 @@ type toolchain struct {
 // newToolchain returns the toolchain that the go command picks in dir, and
 // downloads it if need be.
 func newToolchain(ctx context.Context, w *workspace, dir string, env, flags []string) (*toolchain, error) {
-	t := &toolchain{command: tool.Tool{Path: findGo(env), Dir: dir, Env: slices.Concat(env, []string{"GOTMPDIR=" + w.dir})}}
+	// The go command may run `git status`, which would rewrite the user's index.
+	leaveNoTrace := []string{"GOTMPDIR=" + w.dir, "GIT_OPTIONAL_LOCKS=0"}
+	t := &toolchain{command: tool.Tool{Path: findGo(env), Dir: dir, Env: slices.Concat(env, leaveNoTrace)}}
 	out, err := t.command.Output(ctx, "env", "-json")
 	if err != nil {
 		return nil, err

@@ -38,6 +38,7 @@ func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*
 	if work := side.variable("GOWORK"); filepath.IsAbs(work) {
 		env = append(env, "GOWORK="+files.Path(b.resolve(work)))
 	}
+	b.progress("listing the packages of " + side.Name)
 	chain, err := newToolchain(ctx, b.workspace, dir, env, slices.Concat(b.config.Flags, side.Flags))
 	if err != nil {
 		return nil, err

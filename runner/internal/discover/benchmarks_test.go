@@ -173,9 +173,7 @@ func (s *scenario) run(t *testing.T) string {
 	supervisor := process.NewSupervisor(time.Minute, 0)
 	defer supervisor.Close()
 	plan, err := Benchmarks(t.Context(), supervisor, builder, s.query)
-	if err != nil {
-		return "error: " + firstLine(err.Error()) + "\n"
-	}
+	noError(t, err)
 	var text strings.Builder
 	for _, c := range plan.Cells {
 		fmt.Fprintln(&text, strings.Join(describeCell(c), " "))

@@ -25,10 +25,11 @@ type testCode struct {
 // startUp names the test code that runs before any benchmark.
 var startUp = []string{"TestMain", "init"}
 
-// readTestCode leaves out the files that cannot be read, which the compiler reports.
+// readTestCode disregards build tags, since a side's tags are no edit of the code.
+// It leaves out the files that cannot be read, which the compiler reports.
 func readTestCode(p compile.Package) *testCode {
 	c := newTestCode()
-	for _, name := range p.TestFiles() {
+	for _, name := range p.AllTestFiles() {
 		if source, err := p.ReadFile(name); err == nil {
 			c.addFile(source)
 		}
