@@ -39,6 +39,9 @@ const (
 	mostMaking = time.Second
 	// usualMaking bounds it for a larger one.
 	usualMaking = 100 * time.Millisecond
+	// mostChecking bounds the slowest variant's time over the whole pool, on all of
+	// which every replicate checks the outputs.
+	mostChecking = 250 * time.Millisecond
 )
 
 // A trial is what the variants did on a pool of one size.
@@ -48,6 +51,8 @@ type trial struct {
 	logRatios, errors []float64
 	// quickest is the least time that a variant takes over the whole pool.
 	quickest time.Duration
+	// slowest is the most.
+	slowest time.Duration
 
 	varied    bool
 	ownsLoop  bool
@@ -67,6 +72,9 @@ func (t trial) nextSize() int {
 		making = mostMaking
 	}
 	for factor := poolGrowth; factor > 1; factor /= 2 {
+		if t.slowest*time.Duration(factor) > mostChecking {
+			continue
+		}
 		if t.size*factor <= most && t.heldBytes*int64(factor) <= mostPoolBytes && t.making*time.Duration(factor) <= making {
 			return t.size * factor
 		}
@@ -182,7 +190,9 @@ func (v *visit) tryPool(t team, size int) (trial, error) {
 		sample := total(own, false)
 		result.logRatios = append(result.logRatios, stat.Mean(logRatios, nil))
 		result.errors = append(result.errors, standardError)
-		result.quickest = min(result.quickest, time.Duration(sample.NS/float64(sample.Ops)*float64(size)))
+		overPool := time.Duration(sample.NS / float64(sample.Ops) * float64(size))
+		result.quickest = min(result.quickest, overPool)
+		result.slowest = max(result.slowest, overPool)
 		result.ownsLoop = result.ownsLoop || t.members[variant].loaded.CallNS == 0
 	}
 	return result, nil
