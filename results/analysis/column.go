@@ -88,3 +88,12 @@ func (c column) positive(replicates []results.Replicate) bool {
 func (c column) level(replicates []results.Replicate) float64 {
 	return shapes.Round(Estimated(longest(replicates), c.value).Mean, exactDigits)
 }
+
+// overAllRuns is [Estimated] for a figure that may grow with the length of a run, such as
+// peak memory. Whole runs that change more than short ones, but the same way, cast no
+// doubt on the change. The caller stretches the interval to what they read instead.
+func overAllRuns(replicates []results.Replicate, figure func(results.Replicate) float64) Estimate {
+	e := Estimated(replicates, figure)
+	e.Doubt = 0
+	return e
+}

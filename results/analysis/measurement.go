@@ -15,7 +15,7 @@ func measurement(cell results.Cell, index int) results.Measurement {
 	if !cell.NoTime {
 		level := Estimated(longest(cell.Replicates), logTime).Mean
 		m.NS = math.Exp(level)
-		if bounds := around(level, Estimated(cell.Replicates, logTime), widestLogInterval); bounds != nil {
+		if bounds := around(level, overAllRuns(cell.Replicates, logTime), widestLogInterval); bounds != nil {
 			m.Low, m.High = math.Exp(bounds.Low), math.Exp(bounds.High)
 		}
 	}
@@ -42,7 +42,7 @@ func levelOf(c column, replicates []results.Replicate) results.Level {
 	if len(replicates) >= exactAfter && c.constant(replicates) {
 		return results.Level{Value: value, Interval: &results.Range{Low: value, High: value}}
 	}
-	bounds := around(value, Estimated(replicates, c.value), math.Inf(1))
+	bounds := around(value, overAllRuns(replicates, c.value), math.Inf(1))
 	if bounds != nil && c.all(replicates, func(x float64) bool { return x >= 0 }) {
 		bounds.Low = max(bounds.Low, 0)
 	}

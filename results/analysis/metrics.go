@@ -151,7 +151,7 @@ func testPaired(replicates []results.Replicate, before, after column, rule metri
 // percentile, grows with its size, and in plain differences would hide a large rise.
 func (t *metricTest) estimateRatio(replicates []results.Replicate, before, after column, rule metricRule) {
 	logRatio := func(r results.Replicate) float64 { return math.Log(after.value(r) / before.value(r)) }
-	e := Estimated(replicates, logRatio)
+	e := overAllRuns(replicates, logRatio)
 	if !rule.counted && wholeRunsAgree(replicates, logRatio) {
 		// As for time, so that the values agree with the better known ratio.
 		t.Variant = shapes.Round(t.Baseline*math.Exp(e.Mean), exactDigits)
@@ -165,7 +165,7 @@ func (t *metricTest) estimateRatio(replicates []results.Replicate, before, after
 
 // estimateDifference serves metrics that are zero or negative somewhere.
 func (t *metricTest) estimateDifference(replicates []results.Replicate, before, after column) {
-	e := Estimated(replicates, func(r results.Replicate) float64 { return after.value(r) - before.value(r) })
+	e := overAllRuns(replicates, func(r results.Replicate) float64 { return after.value(r) - before.value(r) })
 	if e.Known() {
 		t.Difference = &results.Range{Low: e.Mean - e.HalfWidth(), High: e.Mean + e.HalfWidth()}
 	}
@@ -197,7 +197,7 @@ func scaled(e Estimate, margin float64) Estimate {
 	return e
 }
 
-// direction returns the verdict on a difference that is known exactly.
+// direction returns the verdict on a difference that is taken at face value.
 func direction(difference, margin float64) results.Verdict {
 	switch {
 	case difference == 0 || math.Abs(difference) < margin:
@@ -235,14 +235,10 @@ func judgeMetrics(tests []metricTest) []results.Verdict {
 // confirmed turns a verdict of [Judge] into a metric's. All runs earned it, but the
 // values shown are those of the whole runs, so it stands only if they bear it out.
 func (t metricTest) confirmed(judged results.Verdict) results.Verdict {
-	difference := t.Variant - t.Baseline
-	switch {
-	case judged == results.Slower && difference > 0:
-		return results.Higher
-	case judged == results.Faster && difference < 0:
-		return results.Lower
-	case judged == results.Same && direction(difference, t.margin) == results.Same:
-		return results.Same
+	asMetric := map[results.Verdict]results.Verdict{results.Slower: results.Higher, results.Faster: results.Lower, results.Same: results.Same}
+	shown := direction(t.Variant-t.Baseline, t.margin)
+	if asMetric[judged] != shown {
+		return results.Unsure
 	}
-	return results.Unsure
+	return shown
 }

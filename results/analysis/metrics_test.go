@@ -124,3 +124,14 @@ func TestUnchangedMetricsRarelyRaiseAnAlarm(t *testing.T) {
 		t.Errorf("%d of %d tables raise a false alarm", alarms, trials)
 	}
 }
+
+func TestARiseThatGrowsWithTheRunIsCalled(t *testing.T) {
+	cell := metricCell(about(100, 1), about(200, 1))
+	cell.Replicates[0].Whole = true
+	cell.Replicates[0].Samples[0].Metrics["x"] = 100
+	cell.Replicates[0].Samples[1].Metrics["x"] = 1500
+	m := analyzed(cell).Comparisons[0].Metrics["x"]
+	if m.Variant != 1500 || m.Verdict != results.Higher || m.Difference.Low <= 0 || m.Difference.High < 1400 {
+		t.Errorf("got %+v in %+v", m, m.Difference)
+	}
+}
