@@ -141,7 +141,7 @@ func (w *words) measuring(c Config) {
 	w.duration("budget", c.Budget)
 	w.duration("benchtime", c.BenchTime)
 	w.duration("timeout", c.Timeout)
-	w.integer("memory", c.Memory)
+	w.size("memory", c.Memory)
 	w.integer("pool", int64(c.Pool))
 	if c.Precision > 0 {
 		w.percent("precision", c.Precision)
@@ -183,6 +183,15 @@ func (w *words) toggle(name string, on bool) {
 func (w *words) integer(name string, n int64) {
 	if n != 0 {
 		w.text(name, strconv.FormatInt(n, 10))
+	}
+}
+
+func (w *words) size(name string, bytes int64) {
+	const mebibyte = 1 << 20
+	if bytes > 0 && bytes%mebibyte == 0 {
+		w.text(name, strconv.FormatInt(bytes/mebibyte, 10)+"MiB")
+	} else {
+		w.integer(name, bytes)
 	}
 }
 

@@ -13,14 +13,15 @@ import (
 	"github.com/abbench/abbench/results"
 )
 
-// The benchmarks hang in the second layout that they meet, and say so in a file.
-// By then one replicate is complete, however slow the machine.
+// The benchmarks count the programs that they have run in. After the survey's and a few
+// layouts they hang, and say so in a file. By then one replicate is complete, however
+// slow the machine.
 const stalling = `package p
 
 import (
 	"fmt"
 	"os"
-	"strings"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -28,7 +29,8 @@ import (
 func BenchmarkStall(b *testing.B) {
 	for _, name := range []string{"v=a", "v=b"} {
 		b.Run(name, func(b *testing.B) {
-			if strings.Contains(os.Args[0], "/02-") {
+			os.WriteFile(filepath.Base(filepath.Dir(os.Args[0]))+".seen", nil, 0o666)
+			if seen, _ := filepath.Glob("*.seen"); len(seen) > 4 {
 				os.WriteFile("stalled", nil, 0o666)
 				time.Sleep(time.Hour)
 			}
@@ -77,7 +79,7 @@ func TestSignals(t *testing.T) {
 				cmd.Dir, cmd.Stdout, cmd.Env = dir, &stdout, append(os.Environ(), "TMPDIR="+temporary)
 				return cmd
 			}
-			cmd := abbench("run", "--by", "v", "--out", "out", "--cpu", "1")
+			cmd := abbench("run", "--by", "v", "--out", "out", "--cpu", "1", "--benchtime", "20ms")
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}

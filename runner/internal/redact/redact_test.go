@@ -41,11 +41,12 @@ func TestEchoes(t *testing.T) {
 	s.Flags([]string{"-mode=fast", `-key=long"secret`, "-db=postgres://u:hunter22@host/db", "-commit=0123abcd"})
 	s.Publish("0123abcd4567")
 	for text, want := range map[string]string{
-		"fast fast, not faster":         "REDACTED1 REDACTED1, not faster",
-		`bad key "long\"secret"`:        `bad key "REDACTED2"`,
-		`xlong"secretx`:                 "xREDACTED2x",
-		"password hunter22 was refused": "password REDACTED3 was refused",
-		"at 0123abcd4567":               "at 0123abcd4567",
+		"fast fast, not faster":                  "REDACTED1 REDACTED1, not faster",
+		`bad key "long\"secret"`:                 `bad key "REDACTED2"`,
+		`xlong"secretx`:                          "xREDACTED2x",
+		"password hunter22 was refused":          "password REDACTED3 was refused",
+		"a long line, cut at long\"sec...\nnext": "a long line, cut at REDACTED2...\nnext",
+		"at 0123abcd4567":                        "at 0123abcd4567",
 	} {
 		if got := s.Output(text); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)

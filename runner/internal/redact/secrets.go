@@ -155,7 +155,7 @@ type echo struct {
 func (s *Secrets) replace(text string, shortest int) string {
 	var echoes []echo
 	for _, value := range s.withheld {
-		for _, form := range forms(value) {
+		for _, form := range append(forms(value), clippedForms(value, text)...) {
 			isPublic := slices.ContainsFunc(s.public, func(p string) bool { return strings.Contains(p, form) })
 			if len(form) >= shortest && !isPublic && !isPlain(form) && strings.Contains(text, form) {
 				echoes = append(echoes, echo{form, s.value(value)})
@@ -172,6 +172,21 @@ func (s *Secrets) replace(text string, shortest int) string {
 		}
 	}
 	return text
+}
+
+// clippedForms returns the starts of a value with which lines of text were cut short.
+func clippedForms(value, text string) []string {
+	var starts []string
+	for line := range strings.Lines(text) {
+		kept, isClipped := strings.CutSuffix(strings.TrimSuffix(line, "\n"), "...")
+		for n := min(len(value), len(kept)); isClipped && n >= shortestEcho; n-- {
+			if strings.HasSuffix(kept, value[:n]) {
+				starts = append(starts, value[:n])
+				break
+			}
+		}
+	}
+	return starts
 }
 
 // longRun is a part of a value that could be a token by itself.
