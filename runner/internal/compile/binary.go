@@ -72,7 +72,8 @@ func (t *Tree) Compile(ctx context.Context, p Package, replaced Overlay) (*Binar
 	_, log, err := t.command.Run(ctx, slices.Concat(build, []string{"-x", "-work"}, flags, []string{p.ImportPath})...)
 	if tool.Refused(err) {
 		// The compiler's errors are lost among the commands, so ask for them alone.
-		if _, _, plainErr := t.command.Run(ctx, slices.Concat(build, flags, []string{p.ImportPath})...); plainErr != nil {
+		_, _, plainErr := t.command.Run(ctx, slices.Concat(build, flags, []string{p.ImportPath})...)
+		if plainErr != nil {
 			err = plainErr
 		}
 	}

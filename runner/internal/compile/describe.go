@@ -81,7 +81,8 @@ func (t *Tree) settings() map[string]string {
 
 func addRuntimeSettings(settings map[string]string, side Side) {
 	for _, name := range runtimeSettings {
-		if value := side.variable(name); value != "" {
+		value := side.variable(name)
+		if value != "" {
 			settings[name] = value
 		}
 	}
@@ -137,7 +138,8 @@ func (t *Tree) moduleRequest() string {
 	content, _ := os.ReadFile(path) // outside a module nothing is asked for
 	newest := ""
 	for _, m := range releaseLine.FindAllSubmatch(content, -1) {
-		if release := "go" + string(m[1]); version.Compare(release, newest) > 0 {
+		release := "go" + string(m[1])
+		if version.Compare(release, newest) > 0 {
 			newest = release
 		}
 	}
@@ -148,7 +150,8 @@ func (t *Tree) moduleRequest() string {
 func (b *Builder) Warnings() []results.Warning {
 	var warnings []results.Warning
 	warn := func(code results.WarningCode, format string, args ...any) {
-		if w := (results.Warning{Code: code, Text: fmt.Sprintf(format, args...)}); !slices.Contains(warnings, w) {
+		w := results.Warning{Code: code, Text: fmt.Sprintf(format, args...)}
+		if !slices.Contains(warnings, w) {
 			warnings = append(warnings, w)
 		}
 	}
@@ -159,9 +162,9 @@ func (b *Builder) Warnings() []results.Warning {
 				"To compare the releases, give each side its own GOTOOLCHAIN.",
 				baseline.Name, baseline.moduleRequest(), t.Name, t.moduleRequest(), t.vars["GOTOOLCHAIN"], t.release())
 		}
-		if borrowed := t.files.Borrowed; len(borrowed) > 0 {
-			warn(WarnIgnoredSource, "Git ignores %d source file(s), such as %s, so every side has the working tree's and no change in them shows.",
-				len(borrowed), borrowed[0])
+		if len(t.files.Borrowed) > 0 {
+			warn(WarnIgnoredSource, "Git ignores some source, such as %s, so every side has the working tree's and no change in it shows.",
+				t.files.Borrowed[0])
 		}
 		for _, path := range t.files.MissingSubmodules {
 			warn(WarnMissingSubmodule, "This clone lacks the submodule %s, so %s is built without it.", path, t.Name)

@@ -105,7 +105,8 @@ func nextFlag(words []string) (f flag, rest []string, ok bool) {
 	}
 	name, _, _ := strings.Cut(body, "=")
 	f = flag{name: name, suffix: body[len(name):]}
-	if short := strings.TrimPrefix(name, "test."); goFlags[short].use == forTests {
+	short := strings.TrimPrefix(name, "test.")
+	if goFlags[short].use == forTests {
 		f.name = short
 	}
 	rest = words[1:]

@@ -85,12 +85,16 @@ func (b *Binary) prepareLayouts(p Package, command linkCommand, image []byte) er
 	b.linker = &linker{command: command, step: step, seed: b.tree.builder.config.Seed, padded: padded}
 	b.linker.links = make([]link, 1+shiftCount*b.Offsets())
 
-	if alignment := command.functionAlignment(); alignment != 0 && alignment != step {
+	alignment := command.functionAlignment()
+	if alignment != 0 && alignment != step {
 		b.warn(WarnFixedAlignment, "%s is linked with -funcalign=%d, so its times are not an average over the places in a %d-byte line.",
 			b.tree.Name, alignment, lineSize)
-	} else if pinned := b.linker.alignedOnPurpose(p, image); len(pinned) > 0 {
-		b.warn(WarnFixedAlignment, "PGO or assembly aligns %d function(s) of %s, such as %s, so they keep their place in a %d-byte line in every layout.",
-			len(pinned), b.tree.Name, pinned[0], lineSize)
+		return nil
+	}
+	pinned := b.linker.alignedOnPurpose(p, image)
+	if len(pinned) > 0 {
+		b.warn(WarnFixedAlignment, "PGO or assembly aligns some code of %s, such as %s, so it keeps its place in a %d-byte line in every layout.",
+			b.tree.Name, pinned[0], lineSize)
 	}
 	return nil
 }

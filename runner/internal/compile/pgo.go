@@ -36,7 +36,8 @@ func (t *Tree) profileOf(p Package) string {
 	if given && choice != "auto" {
 		return choice
 	}
-	if path := filepath.Join(p.Dir, defaultProfile); p.Name == "main" && exists(path) {
+	path := filepath.Join(p.Dir, defaultProfile)
+	if p.Name == "main" && exists(path) {
 		return path
 	}
 	return ""

@@ -42,7 +42,8 @@ func newToolchain(ctx context.Context, w *workspace, dir string, env, flags []st
 	if err := json.Unmarshal([]byte(out), &t.vars); err != nil {
 		return nil, fmt.Errorf("reading go env: %w", err)
 	}
-	if release := t.release(); version.IsValid(release) && version.Compare(version.Lang(release), oldestGo) < 0 {
+	release := t.release()
+	if version.IsValid(release) && version.Compare(version.Lang(release), oldestGo) < 0 {
 		return nil, fmt.Errorf("the toolchain is %s, and abbench needs %s or later", release, oldestGo)
 	}
 	if err := t.readFlags(flags); err != nil {
@@ -122,7 +123,8 @@ func (t *toolchain) anchorFlags(dir string) {
 		t.flags = t.flags.with("pgo", absolute(dir, profile))
 	}
 	wrapper, _ := t.flags.lookUp("toolexec")
-	if words := SplitQuoted(wrapper); len(words) > 0 && filepath.Base(words[0]) != words[0] {
+	words := SplitQuoted(wrapper)
+	if len(words) > 0 && filepath.Base(words[0]) != words[0] {
 		words[0] = absolute(dir, words[0])
 		t.flags = t.flags.with("toolexec", joinQuoted(words))
 	}

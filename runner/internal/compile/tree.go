@@ -35,7 +35,8 @@ func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*
 		return nil, err
 	}
 	env := slices.Clone(side.Env)
-	if work := side.variable("GOWORK"); filepath.IsAbs(work) {
+	work := side.variable("GOWORK")
+	if filepath.IsAbs(work) {
 		env = append(env, "GOWORK="+files.Path(b.resolve(work)))
 	}
 	b.progress("listing the packages of " + side.Name)
@@ -46,7 +47,8 @@ func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*
 	chain.anchorFlags(b.config.Dir)
 	t := &Tree{Side: side, toolchain: chain, builder: b, files: files}
 	t.TestFlags = TestFlags(chain.flags.only(forTests).words())
-	if path, _ := chain.flags.lookUp("overlay"); path != "" {
+	path, _ := chain.flags.lookUp("overlay")
+	if path != "" {
 		t.overlay, err = readOverlay(path, b.config.Dir, t.place)
 		if err != nil {
 			return nil, fmt.Errorf("reading -overlay: %w", err)
@@ -64,7 +66,8 @@ func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*
 
 // place returns the path by which the side's build knows one of the user's files.
 func (t *Tree) place(path string) string {
-	if goroot := t.vars["GOROOT"]; source.Within(goroot, path) {
+	goroot := t.vars["GOROOT"]
+	if source.Within(goroot, path) {
 		return t.goroot + path[len(goroot):]
 	}
 	if source.Within(t.vars["GOMODCACHE"], path) {

@@ -78,7 +78,8 @@ func Sweep() {
 			continue
 		}
 		w := workspaceAt(dir)
-		if locked, _ := w.lock.TryLock(); locked {
+		locked, _ := w.lock.TryLock()
+		if locked {
 			w.remove()
 		}
 	}

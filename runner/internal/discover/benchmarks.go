@@ -45,8 +45,8 @@ func Benchmarks(ctx context.Context, s *process.Supervisor, b *compile.Builder, 
 	if q.By != "" && len(b.Trees) > 1 {
 		return Plan{}, errors.New("--by compares sub-benchmarks within one side, and cannot be used with several")
 	}
-	if missing := b.Head().Missing; missing != nil {
-		return Plan{}, missing
+	if b.Head().Missing != nil {
+		return Plan{}, b.Head().Missing
 	}
 	f := &benchmarkFinder{BenchmarkQuery: q, supervisor: s, trees: b.Trees, rows: rowList{filter: q.Filter}}
 	find := f.findAcrossSides

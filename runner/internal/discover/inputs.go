@@ -75,7 +75,8 @@ func (r *inputReader) read(tree *compile.Tree, finding Finding) inputUse {
 		if err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		if modified := info.ModTime(); modified.After(r.began) && !modified.After(time.Now()) {
+		modified := info.ModTime()
+		if modified.After(r.began) && !modified.After(time.Now()) {
 			use.written = append(use.written, name)
 		} else if sum, err := r.digestOf(path); err == nil {
 			use.files[name] = sum
@@ -109,7 +110,8 @@ func inputWarnings(uses []inputUse) []results.Warning {
 	first := uses[0]
 	var warnings []results.Warning
 	for _, other := range uses[1:] {
-		if names := differentFiles(first, other); len(names) > 0 {
+		names := differentFiles(first, other)
+		if len(names) > 0 {
 			warnings = append(warnings, results.Warning{Code: WarnDifferentFiles, Text: fmt.Sprintf(
 				"The input differs between %s and %s, so the code may not be the cause of a change: they read different data in %s.",
 				first.side, other.side, someOf(names))})
@@ -131,7 +133,8 @@ func differentFiles(a, b inputUse) []string {
 	isInput := func(name string) bool { return !slices.Contains(a.written, name) && !slices.Contains(b.written, name) }
 	var different []string
 	for _, name := range slices.Sorted(maps.Keys(a.files)) {
-		if sum := a.files[name]; isInput(name) && b.files[name] != sum {
+		sum := a.files[name]
+		if isInput(name) && b.files[name] != sum {
 			unmatched[sum] = append(unmatched[sum], name)
 		}
 	}

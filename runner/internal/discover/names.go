@@ -32,7 +32,8 @@ func isBenchmarkName(function string) bool {
 
 // rowName returns a benchmark's name as a table shows it.
 func rowName(benchmark string) string {
-	if name := strings.TrimPrefix(benchmark, benchmarkPrefix); name != "" && name[0] != '/' {
+	name := strings.TrimPrefix(benchmark, benchmarkPrefix)
+	if name != "" && name[0] != '/' {
 		return name
 	}
 	return benchmark
@@ -115,10 +116,11 @@ func numbers(field string, decimal bool) (params []shapes.Param) {
 		x := readQuantity(field[at[0]:at[1]], decimal)
 		var axis string
 		before := field[:at[0]]
+		word := label.FindStringSubmatch(before)
 		if key, ok := strings.CutSuffix(before, "="); ok && !strings.ContainsAny(key, "=") {
 			axis = key
-		} else if m := label.FindStringSubmatch(before); m != nil && m[1] != "x" {
-			axis = m[1]
+		} else if word != nil && word[1] != "x" {
+			axis = word[1]
 		}
 		if strings.HasSuffix(before, "=-") {
 			axis = strings.TrimSuffix(before, "=-")

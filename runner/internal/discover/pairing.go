@@ -267,7 +267,8 @@ func (g *pairing) entrant(ctx context.Context, side *sidePackage, name string, p
 		side.ownTried = true
 		side.own, _ = g.buildOwn(ctx, side.tree, side.pkg) // if it fails, the objection stands
 	}
-	if own := entrantIn(side.own[procs], variant, name); own.finding.Name != "" {
+	own := entrantIn(side.own[procs], variant, name)
+	if own.finding.Name != "" {
 		return own, true
 	}
 	absence := fmt.Sprintf("the benchmark code of %s does not compile on %s: %s", g.author.tree.Name, variant, objection)

@@ -53,7 +53,8 @@ func buildWithTestsOf(ctx context.Context, tree *compile.Tree, p, author compile
 		if !errors.As(err, &refusal) {
 			return binary, tests.firstObjection, err
 		}
-		if changed := tests.prune(refusal.Output); !changed {
+		changed := tests.prune(refusal.Output)
+		if !changed {
 			return nil, tests.firstObjection, err
 		}
 	}

@@ -105,7 +105,6 @@ func globalsIn(file *ast.File, root ast.Node) []string {
 	var names []string
 	for node := range ast.Preorder(root) {
 		id, ok := node.(*ast.Ident)
-		//nolint:staticcheck // the parser's scopes are enough here, and need no type check
 		if ok && (id.Obj == nil || id.Obj == file.Scope.Lookup(id.Name)) {
 			names = append(names, id.Name)
 		}

@@ -91,7 +91,8 @@ func (r *Repository) unknown(ctx context.Context, name string) error {
 		return fmt.Errorf("unknown revision %q: did you mean %q?", name, "origin/"+name)
 	}
 	// Where the start of "main~3" is a commit, the spelling is not at fault.
-	if end := strings.IndexAny(name, "~^"); end > 0 && r.IsRevision(ctx, name[:end]) {
+	end := strings.IndexAny(name, "~^")
+	if end > 0 && r.IsRevision(ctx, name[:end]) {
 		return r.withDepth(ctx, fmt.Sprintf("unknown revision %q: %s has no such ancestor", name, name[:end]))
 	}
 	if r.isShallow(ctx) {

@@ -36,9 +36,9 @@ func repositoryFrom(t *testing.T, script string) *Repository {
 	return r
 }
 
-func export(t *testing.T, r *Repository, name string, whole bool) *Tree {
+func exportBase(t *testing.T, r *Repository, whole bool) *Tree {
 	t.Helper()
-	revision, err := r.Resolve(t.Context(), name)
+	revision, err := r.Resolve(t.Context(), "base")
 	noError(t, err)
 	tree, err := r.Export(t.Context(), revision, Export{Folder: t.TempDir(), Whole: whole})
 	noError(t, err)
@@ -117,7 +117,7 @@ func TestMissingRevisionsAreExplained(t *testing.T) {
 func TestARevisionHasItsOwnAttributes(t *testing.T) {
 	r := repositoryFrom(t, `echo 'old eol=crlf' >.gitattributes; echo a >old; mkdir d; echo b >d/new; commit base
 echo 'new eol=crlf' >.gitattributes; cp .gitattributes d`)
-	wantFiles(t, export(t, r, "base", false).Root, map[string]string{"old": "a\r\n", "d/new": "b\n"})
+	wantFiles(t, exportBase(t, r, false).Root, map[string]string{"old": "a\r\n", "d/new": "b\n"})
 }
 
 func TestAFileThatHasLeftLFSIsNoPointer(t *testing.T) {
@@ -126,7 +126,7 @@ func TestAFileThatHasLeftLFSIsNoPointer(t *testing.T) {
 	}
 	r := repositoryFrom(t, `git init -q; git lfs install --local; git lfs track data; echo large >data; commit base
 git rm -q .gitattributes; git add --renormalize .; commit head`)
-	wantFiles(t, export(t, r, "base", false).Root, map[string]string{"data": "large\n"})
+	wantFiles(t, exportBase(t, r, false).Root, map[string]string{"data": "large\n"})
 }
 
 func TestAPartialSparseCloneFetchesOnlyWhatItNeedsAndAtOnce(t *testing.T) {
@@ -139,8 +139,8 @@ git clone -q --filter=blob:none --sparse "file://$PWD" ../clone; cd ../clone; gi
 		return len(packs)
 	}
 	before := fetches()
-	wantFiles(t, export(t, r, "base", false).Root, map[string]string{"near/5": "near 5\n", "far/1": "(none)"})
-	wantFiles(t, export(t, r, "base", true).Root, map[string]string{"near/5": "near 5\n", "far/1": "far 1\n"})
+	wantFiles(t, exportBase(t, r, false).Root, map[string]string{"near/5": "near 5\n", "far/1": "(none)"})
+	wantFiles(t, exportBase(t, r, true).Root, map[string]string{"near/5": "near 5\n", "far/1": "far 1\n"})
 	if n := fetches() - before; n != 2 || !r.IsSparse(t.Context()) {
 		t.Errorf("%d fetches for two exports", n)
 	}
@@ -158,13 +158,13 @@ func TestSubmodulesAreFoundWhereverTheyAreNow(t *testing.T) {
 		"added again": `git rm -q old; rm -rf .git/modules/old; git submodule -q add ../library new`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			tree := export(t, repositoryFrom(t, withSubmodule+change), "base", false)
+			tree := exportBase(t, repositoryFrom(t, withSubmodule+change), false)
 			wantFiles(t, tree.Root, map[string]string{"old/f": "1\n"})
 		})
 	}
 	t.Run("never cloned", func(t *testing.T) {
 		r := repositoryFrom(t, withSubmodule+`git rm -q old; commit head; git clone -q . ../clone; cd ../clone`)
-		if got := export(t, r, "base", false).MissingSubmodules; !slices.Equal(got, []string{"old"}) {
+		if got := exportBase(t, r, false).MissingSubmodules; !slices.Equal(got, []string{"old"}) {
 			t.Errorf("missing: %q", got)
 		}
 	})
@@ -177,7 +177,7 @@ func TestAHooksVariablesAreIgnored(t *testing.T) {
 	noError(t, os.Mkdir(filepath.Join(root, "below"), 0o777))
 	r, err := Open(t.Context(), filepath.Join(root, "below"))
 	noError(t, err)
-	wantFiles(t, export(t, r, "base", false).Root, map[string]string{"old/f": "1\n"})
+	wantFiles(t, exportBase(t, r, false).Root, map[string]string{"old/f": "1\n"})
 	if _, set := os.LookupEnv("GIT_DIR"); set {
 		t.Error("children would inherit GIT_DIR")
 	}
@@ -190,7 +190,7 @@ ln -s "$PWD/../outside" testdata/wasLink; commit base
 rm -r gone/testdata; cd testdata; rm -r old wasFile wasFolder wasLink; mkdir -p wasFile wasLink big ../new/testdata
 for f in new edited wasFile/f wasFolder wasLink/f big/f code/p.go ../new/testdata/f; do echo head >$f; done
 ln -s new link; cd ..`)
-	tree := export(t, r, "base", false)
+	tree := exportBase(t, r, false)
 	noError(t, tree.TakeTestdata(&Tree{Root: r.Root}, []string{filepath.Join(tree.Root, "testdata/code/p.go")}, nil))
 	want := map[string]string{"old": "(none)", "../gone/testdata/f": "(none)", "code/p.go": "base\n"}
 	for _, name := range []string{"new", "edited", "wasFile/f", "wasFolder", "wasLink/f", "big/f", "link", "../new/testdata/f"} {
