@@ -71,8 +71,11 @@ func (s *scheduler) newPass(first request, requests []request) *job {
 
 	taken := map[string]bool{}
 	for _, r := range append([]request{first}, requests...) {
+		if r.cell.suite != su {
+			continue
+		}
 		name := r.cell.planned.Benchmarks[0].Name
-		if r.cell.suite != su || taken[name] || !p.suits(r, first, place) {
+		if taken[name] || !p.suits(r, first, place) {
 			continue
 		}
 		taken[name] = true
