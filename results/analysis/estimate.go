@@ -20,9 +20,12 @@ const (
 	trimmed = 0.15
 	// wholeWeight is what a whole run counts for beside a short one. It is ten times
 	// as long, but its processes and its layout are no less a matter of luck.
-	wholeWeight = 3
+	wholeWeight = 4
 	// leastPerOffset is how many observations each offset needs for its own mean.
 	leastPerOffset = 2
+	// clearlyNarrower is the share of its width that an interval must lose by that. Taking
+	// any narrower one would favour luck.
+	clearlyNarrower = 0.7
 	// stoppingAllowance is the share of the degrees of freedom that is kept. Sampling
 	// may stop when the spread happens to look small, and the simulations in the tests
 	// show that this much makes up for it.
@@ -87,15 +90,31 @@ func Median(values []float64) float64 {
 
 // Summarize estimates the centre of at least one observation.
 //
-// The estimate is a trimmed mean, so that one disturbed replicate cannot move it. Its
+// Every offset is tried, so a difference between offsets is no error. Allowing for it costs
+// degrees of freedom, so that is done only where it narrows the interval.
+func Summarize(observations []Observation) Estimate {
+	plain := trimmedMean(observations, offsetUse{count: 1, imbalance: 1})
+	centre, centred, use := withoutOffsets(observations)
+	if use.count < 2 {
+		return plain
+	}
+	byOffset := trimmedMean(centred, use)
+	byOffset.Mean += centre
+	if byOffset.HalfWidth() < clearlyNarrower*plain.HalfWidth() {
+		return byOffset
+	}
+	return plain
+}
+
+// trimmedMean leaves out the extremes, so that one disturbed replicate cannot move it. Its
 // error comes from the spread between clusters, so that what a cluster shares is not
 // counted as evidence twice. Short runs only stand in for whole ones, so the interval
 // always holds what the whole runs read.
-func Summarize(observations []Observation) Estimate {
-	centre, centred, offsets := withoutOffsets(observations)
-	slices.SortStableFunc(centred, func(a, b Observation) int { return cmp.Compare(a.Value, b.Value) })
-	cut := int(trimmed*float64(len(centred)) + 0.2)
-	kept := centred[cut : len(centred)-cut]
+func trimmedMean(observations []Observation, offsets offsetUse) Estimate {
+	sorted := slices.Clone(observations)
+	slices.SortStableFunc(sorted, func(a, b Observation) int { return cmp.Compare(a.Value, b.Value) })
+	cut := int(trimmed*float64(len(sorted)) + 0.2)
+	kept := sorted[cut : len(sorted)-cut]
 
 	var mean, weights, squaredWeights float64
 	for _, o := range kept {
@@ -104,8 +123,8 @@ func Summarize(observations []Observation) Estimate {
 		squaredWeights += o.weight() * o.weight()
 	}
 	mean /= weights
-	squares, clusters := winsorizedSquares(centred, kept[0].Value, kept[len(kept)-1].Value)
-	e := Estimate{Mean: centre + mean, DF: float64(min(clusters, len(kept))-offsets.count) * stoppingAllowance}
+	squares, clusters := winsorizedSquares(sorted, kept[0].Value, kept[len(kept)-1].Value)
+	e := Estimate{Mean: mean, DF: float64(min(clusters, len(kept))-offsets.count) * stoppingAllowance}
 	if !e.Known() {
 		return e
 	}
@@ -113,7 +132,7 @@ func Summarize(observations []Observation) Estimate {
 	e.SE = math.Sqrt(variance * squaredWeights / (weights * weights) * offsets.imbalance)
 
 	var whole []float64
-	for _, o := range centred {
+	for _, o := range sorted {
 		if o.Whole {
 			whole = append(whole, o.Value)
 		}
@@ -139,18 +158,16 @@ type offsetUse struct {
 }
 
 // withoutOffsets takes each offset's median from its observations, and returns the
-// mean of the medians. All offsets are tried, so the differences between them are no
-// error. If some offset has too few observations, they are left in and count as one.
+// mean of the medians. It returns no offsets if some has too few observations.
 func withoutOffsets(observations []Observation) (centre float64, centred []Observation, use offsetUse) {
 	byOffset := map[int][]float64{}
 	for _, o := range observations {
 		byOffset[o.Offset] = append(byOffset[o.Offset], o.Value)
 	}
 	offsets := slices.Sorted(maps.Keys(byOffset))
-	centred = slices.Clone(observations)
 	tooFew := slices.ContainsFunc(offsets, func(offset int) bool { return len(byOffset[offset]) < leastPerOffset })
 	if len(offsets) == 1 || tooFew || len(observations) < leastPerOffset*(len(offsets)+1) {
-		return 0, centred, offsetUse{count: 1, imbalance: 1}
+		return 0, nil, offsetUse{}
 	}
 	use.count = len(offsets)
 	medians := map[int]float64{}
@@ -159,6 +176,7 @@ func withoutOffsets(observations []Observation) (centre float64, centred []Obser
 		centre += medians[offset] / float64(use.count)
 		use.imbalance += float64(len(observations)) / float64(len(byOffset[offset])*use.count*use.count)
 	}
+	centred = slices.Clone(observations)
 	for i := range centred {
 		centred[i].Value -= medians[centred[i].Offset]
 	}

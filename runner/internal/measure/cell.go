@@ -38,10 +38,11 @@ type cell struct {
 	visits   int
 	layouts  layoutCounter
 
-	// inTurn and allCPUs are its checks, if it has any: see crosscheck.go. In those,
-	// checks is the cell that is checked.
-	inTurn, allCPUs, checks *cell
-	concluded, differs      bool
+	// collects reports that the garbage collector ran in a benchmark. It may then get a
+	// secondRow, which has the other two fields set: see secondrow.go.
+	collects            bool
+	secondRow, firstRow *cell
+	outcome             outcome
 }
 
 // A ticket stands for a run that is under way.
@@ -54,7 +55,15 @@ type ticket struct {
 type observation struct {
 	probe.Habits
 	collects bool
-	large    bool // it holds more memory than a cache can keep for several workers
+	large    bool
+}
+
+// largeMemory is the size from which workers would push each other's data out of the
+// last cache, and so cannot share the machine. The smallest heap stays well below it.
+const largeMemory = 16 << 20
+
+func observationOf(r probe.Result) observation {
+	return observation{r.Habits, r.Collects, r.PeakBytes >= largeMemory}
 }
 
 func newCell(planned discover.Cell, canSlice bool) *cell {
@@ -72,7 +81,7 @@ func newCell(planned discover.Cell, canSlice bool) *cell {
 	}
 	for _, b := range planned.Benchmarks {
 		found, _ := b.Program.LookUp(b.Name)
-		c.mode = c.modeFor(found.Result.Habits, c.surveyedProcs())
+		c.mode = c.modeFor(observationOf(found.Result), c.surveyedProcs())
 	}
 	return c
 }
@@ -84,8 +93,8 @@ func (c *cell) fail(err error) {
 	if !c.failed() {
 		c.planned.Failure = err.Error()
 	}
-	if c.checks != nil && !c.differs {
-		c.checks.fail(err) // a failure in the plainer way is the truer one
+	if c.isOnTrial() {
+		c.outcome = differs // `go test` would fail too, so the row must show
 	}
 }
 
@@ -102,14 +111,15 @@ func (c *cell) surveyedProcs() int {
 	return procs
 }
 
-// modeFor returns the mode that gives code with these habits its true time. An
-// experiment's slices are timed by the wall clock, so they only mislead code that reads it.
-func (c *cell) modeFor(h probe.Habits, allProcs int) mode {
+// modeFor returns the mode that gives code its true time, after what was seen of it. An
+// experiment's slices end between operations and are timed by the wall clock, so waiting
+// and goroutines do not mislead them.
+func (c *cell) modeFor(seen observation, allProcs int) mode {
 	m := c.mode
-	if h.Concurrent && c.mayWiden() {
+	if seen.Concurrent && c.mayWiden() {
 		m.procs = allProcs
 	}
-	unfit := h.ReadsClock || c.isBenchmark() && (h.Concurrent || h.Waits)
+	unfit := seen.large || seen.ReadsClock || c.isBenchmark() && (seen.Concurrent || seen.Waits)
 	if unfit && m.method == results.Sliced {
 		m.method = results.InTurn
 	}
@@ -122,14 +132,13 @@ func (c *cell) switchTo(m mode) {
 		return
 	}
 	if m.procs != c.procs {
-		c.allCPUs = nil
+		c.secondRow = nil
 	}
 	c.setAside = append(c.setAside, replicatesOf(c.runs)...)
 	c.mode = m
 	c.runs = nil
 	c.evidence = evidence{}
 	c.estimates = nil
-	c.inTurn = nil
 }
 
 // add takes in a run that was made in the given mode.
@@ -140,9 +149,7 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 	if c.isBenchmark() {
 		allProcs = c.surveyedProcs()
 	}
-	if c.checks == nil {
-		c.switchTo(c.modeFor(seen.Habits, allProcs))
-	}
+	c.switchTo(c.modeFor(seen, allProcs))
 	if made != c.mode {
 		c.setAside = append(c.setAside, r.Replicate)
 		return
@@ -150,24 +157,20 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 	c.runs = append(c.runs, r)
 	c.evidence = weigh(c.runs, s.Precision)
 	c.estimates = estimatesOf(c.evidence.counted)
-	checked := c.checks
-	if checked == nil {
-		checked = c
-		c.startChecks(seen, allProcs)
+	c.collects = c.collects || seen.collects
+	if c.isOnTrial() {
+		c.outcome = judgeTrial(c.runs, c.firstRow.evidence.counted)
 	}
-	checked.reviewChecks(s.Precision)
-	checked.estimates = estimatesOf(checked.evidence.counted)
+	c.considerSecondRow()
 }
 
 // demand returns the run that the cell wants next.
 func (c *cell) demand(precision float64, rows int) demand {
 	switch {
-	case c.failed(), c.checks != nil && c.checks.failed():
+	case c.failed(), c.outcome == agrees:
 		return demand{}
-	case c.isOpenCheck():
-		return c.checkDemand()
-	case c.checks != nil && !c.differs:
-		return demand{}
+	case c.isOnTrial():
+		return c.trialDemand()
 	}
 	s := standing{evidence: c.evidence, estimates: c.estimates, needsWhole: c.needsWhole(), spent: max(c.spent, time.Millisecond)}
 	for _, t := range c.begun {
@@ -177,22 +180,6 @@ func (c *cell) demand(precision float64, rows int) demand {
 		s.next = max(s.next, whole) // there is no ratio on which a short run could agree
 	}
 	return s.demand(precision, rows)
-}
-
-// checkDemand waits until the cell knows which runs suit it, and then asks for the same.
-func (c *cell) checkDemand() demand {
-	checked := c.checks
-	if len(c.begun) > 0 || len(checked.evidence.counted) < owedWhole || checked.lacksWholeRun() {
-		return demand{}
-	}
-	wanted := whole
-	if len(having(checked.evidence.counted, short)) > 0 {
-		wanted = short
-	}
-	if len(c.runs) > 0 {
-		wanted = min(c.runs[0].fidelity, whole)
-	}
-	return demand{completing, wanted, -float64(len(c.runs))}
 }
 
 func (c *cell) needsWhole() bool {

@@ -15,7 +15,7 @@ const (
 	// owedWhole is the same for a cell that needs whole runs.
 	owedWhole = 4
 	// owedToVerdict is how many it gets while it seems changed but has no verdict.
-	owedToVerdict = 12
+	owedToVerdict = 16
 	// mostRuns keeps a record small when the budget is large.
 	mostRuns = 400
 
@@ -31,7 +31,7 @@ type urgency int
 const (
 	satisfied urgency = iota
 	narrowing
-	completing // it has too few runs for an interval or a verdict, or is a check
+	completing // it has too few runs for an interval or a verdict, or is on trial
 	anchoring  // it has no whole run
 	starting   // it has no run at all
 )
@@ -89,7 +89,7 @@ func (s standing) demand(precision float64, rows int) demand {
 // verdict, and whether such a variant seems to have changed.
 func (s standing) assess(precision float64, rows int) (need float64, undecided, suspect bool) {
 	// suspectErrors is the distance from zero, in standard errors, that chance seldom gives.
-	const suspectErrors = 2.5
+	const suspectErrors = 2
 	for _, e := range s.estimates {
 		need = max(need, analysis.Need(e, precision))
 		changed := math.Abs(math.Expm1(e.Mean)) >= precision

@@ -5,9 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/analysis"
 )
@@ -41,7 +38,7 @@ type evidence struct {
 type tolerance struct {
 	// close is a gap too small to matter.
 	close float64
-	// far is a gap too large to put down to noise without more runs of the longer kind.
+	// far is a gap too large to put down to noise.
 	far float64
 }
 
@@ -75,13 +72,12 @@ func weigh(runs []run, precision float64) evidence {
 	}
 	next := short
 	for _, f := range figuresOf(wholes[0].Replicate, precision) {
-		g := gapBetween(wholes, shorts, f.value)
-		noiseKnown := len(wholes) >= enoughToKnowNoise
+		g := gapBetween(wholes, shorts, f.value).noSteadier()
 		switch {
 		case !g.comparable || g.size <= f.close:
-		case g.size > g.noise, g.size > f.far && !noiseKnown && len(shorts) >= enoughToKnowNoise:
+		case g.beyondNoise(analysis.Confidence), g.size > f.far && len(shorts) >= enoughToKnowNoise:
 			return evidence{wholes, whole}
-		case !noiseKnown && len(shorts) >= enoughToKnowNoise:
+		case len(wholes) < enoughToKnowNoise && len(shorts) >= enoughToKnowNoise:
 			next = whole
 		}
 	}
@@ -94,11 +90,10 @@ func dependsOnEarlierBenchmarks(wholes, ordinaries []run) bool {
 	const (
 		leastRatioGap = 0.04
 		leastTimeGap  = 0.3 // the machine's speed drifts between runs
-		noiseFactor   = 1.5
 	)
 	plain := func(least float64, figure func(results.Replicate) float64) bool {
-		g := gapBetween(ordinaries, wholes, figure)
-		return g.comparable && g.size > max(least, noiseFactor*g.noise)
+		g := gapBetween(ordinaries, wholes, figure).noSteadier()
+		return g.size > least && g.beyondNoise(analysis.Confidence)
 	}
 	for v := range ordinaries[0].Samples {
 		if plain(leastRatioGap, logRatio(v)) || plain(leastTimeGap, logTime(v)) {
@@ -160,63 +155,4 @@ func change(variant int, least float64, metric func(results.Sample) float64) fun
 		before, after := metric(r.Samples[0]), metric(r.Samples[variant])
 		return (after - before) / max(math.Abs(before), math.Abs(after), least)
 	}
-}
-
-// A gap is how far apart two groups of runs are on a figure.
-type gap struct {
-	// comparable is false if they have no offset in common.
-	comparable bool
-	size       float64
-	// noise is the size that chance passes one time in twenty. It is infinite if
-	// there are too few runs to tell.
-	noise float64
-}
-
-// gapBetween compares like with like, since the offset alone can change a figure by a third.
-func gapBetween(a, b []run, figure func(results.Replicate) float64) gap {
-	valuesA, valuesB := byPlace(a, figure), byPlace(b, figure)
-	var sum, countA, countB float64
-	for place, own := range valuesA {
-		if others := valuesB[place]; len(others) > 0 {
-			sum += float64(len(own)) * (analysis.Median(own) - analysis.Median(others))
-			countA += float64(len(own))
-			countB += float64(len(others))
-		}
-	}
-	if countA == 0 {
-		return gap{}
-	}
-	g := gap{comparable: true, size: math.Abs(sum / countA), noise: math.Inf(1)}
-	varianceA, freedomA := varianceWithin(valuesA)
-	varianceB, freedomB := varianceWithin(valuesB)
-	switch {
-	case freedomA+freedomB == 0:
-		return g
-	case freedomA == 0:
-		varianceA = varianceB
-	case freedomB == 0:
-		varianceB = varianceA
-	}
-	quantile := distuv.StudentsT{Sigma: 1, Nu: freedomA + freedomB}.Quantile((1 + analysis.Confidence) / 2)
-	g.noise = quantile * math.Sqrt(varianceA/countA+varianceB/countB)
-	return g
-}
-
-func byPlace(runs []run, figure func(results.Replicate) float64) map[int][]float64 {
-	values := map[int][]float64{}
-	for _, r := range runs {
-		values[r.place] = append(values[r.place], figure(r.Replicate))
-	}
-	return values
-}
-
-// varianceWithin pools the variances at each offset.
-func varianceWithin(values map[int][]float64) (variance, freedom float64) {
-	for _, own := range values {
-		if len(own) > 1 {
-			variance += stat.Variance(own, nil) * float64(len(own)-1)
-			freedom += float64(len(own) - 1)
-		}
-	}
-	return variance / max(freedom, 1), freedom
 }

@@ -4,13 +4,13 @@
 // departs from that is a saving that the cell must earn:
 //
 //   - Its variants share a CPU in slices, so that the machine's drift falls on all
-//     alike. Code that is seen to read the clock, wait or use other goroutines runs
-//     in turn instead, and so does code whose memory makes slices change the result.
+//     alike. Code that is seen to read the clock, wait, use other goroutines
+//     or hold much memory runs in turn instead.
 //   - Most replicates are short. They count only while they agree with a whole run.
 //
 // A scheduler hands out jobs to lanes until every cell has what it is owed, and then
 // until all are settled or the budget is spent. What a cell needs next is decided by
-// pure functions of its runs so far: see evidence.go, demand.go and crosscheck.go.
+// pure functions of its runs so far: see evidence.go, demand.go and secondrow.go.
 package measure
 
 import (
@@ -116,8 +116,8 @@ func (s *scheduler) result() Result {
 	r := Result{Warnings: s.warnings, Spent: s.spent()}
 	for _, c := range s.rows {
 		r.Rows = append(r.Rows, c.row())
-		if c.allCPUs != nil && c.allCPUs.differs {
-			r.Rows = append(r.Rows, c.allCPUs.row())
+		if c.secondRow != nil && c.secondRow.outcome == differs {
+			r.Rows = append(r.Rows, c.secondRow.row())
 		}
 	}
 	return r

@@ -56,7 +56,7 @@ func (c *cell) warnOfFigures(counted []results.Replicate) {
 	if c.lacksWholeRun() {
 		c.warn(WarnNoWholeRun, "The run ended before this row had a whole run, so it misses any cost that is rare or starts late.")
 	}
-	if c.checks != nil {
+	if c.firstRow != nil {
 		c.warn(WarnAllCPUs, "With all CPUs the garbage collector works beside the code, which changes the result. This row is what `go test -bench` gives without -cpu.")
 	}
 	for v, name := range c.planned.Variants {

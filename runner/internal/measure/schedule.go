@@ -170,15 +170,13 @@ func (s *scheduler) requests() []request {
 	return requests
 }
 
-// cells returns the rows, each followed by its checks.
+// cells returns the rows, each followed by its second, if any.
 func (s *scheduler) cells() []*cell {
 	cells := make([]*cell, 0, len(s.rows))
 	for _, c := range s.rows {
 		cells = append(cells, c)
-		for _, check := range [...]*cell{c.inTurn, c.allCPUs} {
-			if check != nil {
-				cells = append(cells, check)
-			}
+		if c.secondRow != nil {
+			cells = append(cells, c.secondRow)
 		}
 	}
 	return cells

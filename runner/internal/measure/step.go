@@ -103,7 +103,7 @@ func (p *pass) record(st *step, walkers []*walker, finishes []finish) {
 			AllocBytes: float64(r.AllocBytes), Allocs: float64(r.Allocs), Bytes: float64(r.Bytes), Metrics: r.Metrics,
 			PeakBytes: float64(r.PeakBytes), Disturbance: f.disturbance,
 		})
-		st.seen = st.seen.or(observation{r.Habits, r.Collects, r.PeakBytes >= largeBenchmark})
+		st.seen = st.seen.or(observationOf(r))
 		st.cutShort = st.cutShort || r.Length < p.WholeRun && st.length < p.WholeRun
 		c.planned.NoTime = c.planned.NoTime || r.NoTime
 		c.planned.Bytes = max(c.planned.Bytes, float64(r.Bytes))

@@ -102,7 +102,7 @@ func (p *pass) suits(r, first request, place int) bool {
 	case p.alone != (r.cell.method == results.Alone):
 		return false
 	case p.ordinary && first.fidelity == whole:
-		return r.cell.checks == nil // the first ordinary pass is for all
+		return r.cell.firstRow == nil // the first ordinary pass is for all
 	case p.ordinary != (r.fidelity == ordinary), r.needsMachine() != first.needsMachine():
 		return false
 	case !r.cell.wantsPlace(place, p.suite.places()):

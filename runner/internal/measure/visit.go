@@ -100,7 +100,7 @@ func (v *visit) prepare(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		c.switchTo(c.modeFor(seen.Habits, v.Supervisor.CPUs()))
+		c.switchTo(c.modeFor(seen, v.Supervisor.CPUs()))
 	}
 	return v.choosePool(ctx)
 }
@@ -128,7 +128,7 @@ func observe(timings [][]worker.Timing) observation {
 			if t.Concurrent {
 				concurrent++
 			}
-			seen = seen.or(observation{Habits: probe.Habits{ReadsClock: t.ReadsClock}, large: t.HeapBytes >= largeHeap})
+			seen = seen.or(observation{Habits: probe.Habits{ReadsClock: t.ReadsClock}, large: t.HeapBytes >= largeMemory})
 		}
 		seen.Concurrent = seen.Concurrent || concurrent > leastShareOfTurns*float64(len(own))
 	}

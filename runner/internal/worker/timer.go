@@ -87,14 +87,14 @@ func (t *Timer) measure(turn Turn, backlog time.Duration) (Timing, error) {
 		t.learn(n, wall-before)
 	}
 	cpu := probe.ProcessTime() - cpuBefore
-	unbroken := probe.ExactProcessTime && runtime.GOMAXPROCS(0) == 1 && stretch == probe.CurrentStretch()
+	unbroken, _, _ := stretch.Until(probe.CurrentStretch())
 	timing.Concurrent = probe.IsConcurrent(probe.StopWatch(), wall)
 	runtime.ReadMemStats(&t.stats)
 
 	// Time in which another program had the processor may have been on or off the
 	// clock. Sharing it out in proportion is right on average, and so for the backlog.
 	own := wall
-	if unbroken {
+	if unbroken && probe.ExactProcessTime && runtime.GOMAXPROCS(0) == 1 {
 		own = min(wall, cpu)
 	}
 	timing.NS *= float64(own+backlog) / float64(max(wall, 1))

@@ -9,9 +9,9 @@ const (
 	// leastIdleShare is the share of its time that a benchmark must spend idle to
 	// count as waiting. Less than that may be an error of the kernel's accounts.
 	leastIdleShare = 0.005
-	// leastParallelUse is the number of busy processors from which threads that
-	// the Go scheduler does not see, as in C code, must be sharing the work.
-	leastParallelUse = 1.3
+	// leastThreadShare is the share of the time that threads unknown to the Go
+	// scheduler, as in C code, must use for the code to count as concurrent.
+	leastThreadShare = 0.2
 	// mostWallFactor bounds a run, with its untimed work, by a multiple of its
 	// length. Code that stops the timer around each operation can take minutes.
 	mostWallFactor = 5
@@ -37,7 +37,8 @@ type Stopwatch struct {
 
 // A tally sums up what happened since the benchmark's timer was last reset.
 type tally struct {
-	timed, wall, cpu, others time.Duration
+	timed, wall              time.Duration
+	others, otherThreads     time.Duration
 	paused, longestPause     time.Duration
 	choseToWait, readOnClock bool
 }
@@ -100,8 +101,12 @@ func (s *Stopwatch) Stop(clockRead bool, wall time.Duration) time.Duration {
 	s.timed += elapsed
 	s.wall += wall
 	if s.Watch {
-		s.cpu += ProcessTime() - s.toggledCPU
-		s.choseToWait = s.choseToWait || s.stretch != CurrentStretch()
+		unbroken, sameThread, used := s.stretch.Until(CurrentStretch())
+		s.choseToWait = s.choseToWait || !unbroken
+		// With one processor, the runtime's own work is on this thread too.
+		if s.Sharers > 0 && sameThread && !unbroken {
+			s.otherThreads += ProcessTime() - s.toggledCPU - used
+		}
 		s.others += StopWatch()
 	}
 	s.toggled = Now()
@@ -123,18 +128,15 @@ func (s *Stopwatch) Goal(timed, wall time.Duration) time.Duration {
 }
 
 // Habits says what the timed code did. A metric may come from readings of the
-// clock around the timed part, so those count if the benchmark has metrics. The
-// collector keeps several processors busy, so then their use proves nothing.
-func (s *Stopwatch) Habits(hasMetrics, collected bool) Habits {
+// clock around the timed part, so those count if the benchmark has metrics.
+func (s *Stopwatch) Habits(hasMetrics bool) Habits {
 	readOffClock := TakeClockRead() || s.readOffClock
 	h := Habits{ReadsClock: s.readOnClock || readOffClock && hasMetrics}
 	if !s.Watch {
 		return h
 	}
-	h.Concurrent = IsConcurrent(s.others, s.wall)
+	h.Concurrent = IsConcurrent(s.others, s.wall) || float64(s.otherThreads) > leastThreadShare*float64(s.timed)
 	if ExactProcessTime {
-		stoppedOften := s.paused > s.longestPause // each stop sets other threads spinning
-		h.Concurrent = h.Concurrent || !collected && !stoppedOften && float64(s.cpu) > leastParallelUse*float64(s.wall)
 		idle := Now() - s.began - (ProcessTime() - s.beganCPU) - (QueueTime(os.Getpid()) - s.beganQueue)
 		h.Waits = s.choseToWait && float64(idle) > leastIdleShare*float64(s.timed)
 	}

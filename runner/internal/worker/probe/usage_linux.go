@@ -9,11 +9,39 @@ import (
 	"unsafe"
 )
 
-// ProcessTime returns the processor time that all the process's threads have used.
+// monitor is the place of the Go runtime's monitor among a process's threads. It polls
+// beside the program, on another CPU if there is one, so it holds up nothing.
+const monitor = 1
+
+// monitorClock is the clock of the monitor's processor time, as pthread_getcpuclockid makes it.
+var monitorClock = func() uintptr {
+	const perThreadScheduled = 6
+	threads := Threads(os.Getpid())
+	if len(threads) <= monitor {
+		return 0
+	}
+	return uintptr(^threads[monitor]<<3 | perThreadScheduled)
+}()
+
+// ProcessTime returns the processor time that the process has used, apart from the monitor.
 func ProcessTime() time.Duration {
 	const processClock = 2 // CLOCK_PROCESS_CPUTIME_ID, which unlike getrusage counts nanoseconds
+	if monitorClock == 0 {
+		return readClock(processClock)
+	}
+	for {
+		// The monitor may run between the readings, and then they do not match.
+		before := readClock(monitorClock)
+		all := readClock(processClock)
+		if readClock(monitorClock) == before {
+			return all - before
+		}
+	}
+}
+
+func readClock(id uintptr) time.Duration {
 	var t syscall.Timespec
-	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, processClock, uintptr(unsafe.Pointer(&t)), 0) // every kernel has this clock
+	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, id, uintptr(unsafe.Pointer(&t)), 0) // a clock that is missing reads 0
 	return time.Duration(t.Nano())
 }
 
@@ -23,11 +51,19 @@ var ExactProcessTime = func() bool {
 	return first < second && second < third
 }()
 
-// A Stretch is a thread's run since it last chose to wait. If two are equal, any
-// time between them without the processor was taken by another program.
+// A Stretch is a thread's run since it last chose to wait. While it is unbroken, any
+// time without the processor was taken by another program.
 type Stretch struct {
 	thread int
 	waits  int64
+	used   time.Duration // by the thread, in all
+}
+
+// Until reports whether the stretch went on unbroken until a later one was taken. If both
+// are of one thread, it also returns the processor time which that used between them.
+func (s Stretch) Until(later Stretch) (unbroken, sameThread bool, used time.Duration) {
+	sameThread = s.thread == later.thread
+	return sameThread && s.waits == later.waits, sameThread, later.used - s.used
 }
 
 // CurrentStretch returns the calling thread's stretch.
@@ -35,14 +71,12 @@ func CurrentStretch() Stretch {
 	const thisThread = 1 // RUSAGE_THREAD
 	var usage syscall.Rusage
 	Must(syscall.Getrusage(thisThread, &usage))
-	return Stretch{syscall.Gettid(), int64(usage.Nvcsw)} //nolint:unconvert // it is 32 bits on some machines
+	return Stretch{syscall.Gettid(), int64(usage.Nvcsw), time.Duration(usage.Utime.Nano() + usage.Stime.Nano())} //nolint:unconvert // it is 32 bits on some machines
 }
 
 // QueueTime returns how long a process's threads have wanted a processor and not
-// had one. It leaves out the second thread, the Go runtime's monitor, whose waits
-// hold up nothing.
+// had one. It leaves out the monitor.
 func QueueTime(pid int) time.Duration {
-	const monitor = 1
 	var total time.Duration
 	for i, thread := range Threads(pid) {
 		fields := strings.Fields(readProc(strconv.Itoa(pid) + "/task/" + strconv.Itoa(thread) + "/schedstat"))
@@ -71,8 +105,8 @@ func Threads(pid int) []int {
 	return threads
 }
 
-// residentBytes returns the memory that the process holds, and the most that it
-// has held since resetPeak.
+// residentBytes returns the memory that the process holds, and the most that it has held
+// since resetPeak. Pages of files, such as the program's own, do not count.
 func residentBytes() (now, peak int64) {
 	status := readProc("self/status")
 	field := func(name string) int64 {
@@ -81,7 +115,8 @@ func residentBytes() (now, peak int64) {
 		kibibytes, _ := strconv.ParseInt(strings.TrimSpace(number), 10, 64) // 0 stands for unknown
 		return kibibytes << 10
 	}
-	return field("VmRSS"), field("VmHWM")
+	files := field("RssFile")
+	return field("VmRSS") - files, field("VmHWM") - files
 }
 
 // resetPeak reports whether the kernel has forgotten the peak so far.

@@ -8,11 +8,14 @@ import (
 )
 
 // ExactProcessTime is false, since only Linux tells code that waits from code
-// that is kept waiting. Nothing then relies on the three functions below.
+// that is kept waiting. Nothing then relies on the functions below.
 const ExactProcessTime = false
 
 // A Stretch is a thread's run since it last chose to wait.
 type Stretch struct{}
+
+// Until reports whether the stretch went on unbroken until a later one was taken.
+func (Stretch) Until(Stretch) (unbroken, sameThread bool, used time.Duration) { return false, false, 0 }
 
 // CurrentStretch returns the calling thread's stretch.
 func CurrentStretch() Stretch { return Stretch{} }
