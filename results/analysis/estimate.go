@@ -91,14 +91,14 @@ func Median(values []float64) float64 {
 // Summarize estimates the centre of at least one observation.
 //
 // Every offset is tried, so a difference between offsets is no error. Allowing for it costs
-// degrees of freedom, so that is done only where it narrows the interval.
+// degrees of freedom, so that is done only where it clearly narrows the interval.
 func Summarize(observations []Observation) Estimate {
-	plain := trimmedMean(observations, offsetUse{count: 1, imbalance: 1})
-	centre, centred, use := withoutOffsets(observations)
-	if use.count < 2 {
+	plain := trimmedMean(observations, 1)
+	centre, centred, offsets := withoutOffsets(observations)
+	if offsets < 2 {
 		return plain
 	}
-	byOffset := trimmedMean(centred, use)
+	byOffset := trimmedMean(centred, offsets)
 	byOffset.Mean += centre
 	if byOffset.HalfWidth() < clearlyNarrower*plain.HalfWidth() {
 		return byOffset
@@ -109,38 +109,63 @@ func Summarize(observations []Observation) Estimate {
 // trimmedMean leaves out the extremes, so that one disturbed replicate cannot move it. Its
 // error comes from the spread between clusters, so that what a cluster shares is not
 // counted as evidence twice. Short runs only stand in for whole ones, so the interval
-// always holds what the whole runs read.
-func trimmedMean(observations []Observation, offsets offsetUse) Estimate {
-	sorted := slices.Clone(observations)
-	slices.SortStableFunc(sorted, func(a, b Observation) int { return cmp.Compare(a.Value, b.Value) })
-	cut := int(trimmed*float64(len(sorted)) + 0.2)
-	kept := sorted[cut : len(sorted)-cut]
-
-	var mean, weights, squaredWeights float64
-	for _, o := range kept {
-		mean += o.weight() * o.Value
-		weights += o.weight()
-		squaredWeights += o.weight() * o.weight()
+// always holds what the whole runs read. fitted is the number of centres that the
+// observations are spread around.
+func trimmedMean(observations []Observation, fitted int) Estimate {
+	kept, winsorized := trim(observations)
+	shares := sharesOf(kept)
+	var e Estimate
+	for i, o := range kept {
+		e.Mean += shares[i] * o.Value
 	}
-	mean /= weights
-	squares, clusters := winsorizedSquares(sorted, kept[0].Value, kept[len(kept)-1].Value)
-	e := Estimate{Mean: mean, DF: float64(min(clusters, len(kept))-offsets.count) * stoppingAllowance}
+	squares, clusters := sumOfSquares(winsorized)
+	e.DF = float64(min(clusters, len(kept))-fitted) * stoppingAllowance
 	if !e.Known() {
 		return e
 	}
-	variance := squares / float64(len(kept)-offsets.count)
-	e.SE = math.Sqrt(variance * squaredWeights / (weights * weights) * offsets.imbalance)
+	e.SE = math.Sqrt(squares / float64(len(kept)-fitted) * floats.Dot(shares, shares))
 
 	var whole []float64
-	for _, o := range sorted {
+	for _, o := range observations {
 		if o.Whole {
 			whole = append(whole, o.Value)
 		}
 	}
 	if len(whole) > 0 {
-		e.Doubt = max(0, math.Abs(Median(whole)-mean)-e.HalfWidth())
+		e.Doubt = max(0, math.Abs(Median(whole)-e.Mean)-e.HalfWidth())
 	}
 	return e
+}
+
+// sharesOf returns each observation's share in the mean, such that all offsets count alike.
+func sharesOf(observations []Observation) []float64 {
+	atOffset := map[int]float64{}
+	for _, o := range observations {
+		atOffset[o.Offset] += o.weight()
+	}
+	shares := make([]float64, len(observations))
+	for i, o := range observations {
+		shares[i] = o.weight() / atOffset[o.Offset] / float64(len(atOffset))
+	}
+	return shares
+}
+
+// trim returns the observations without their extremes, and all of them with the extremes
+// moved in to the nearest that is kept. Whole runs are trimmed only among themselves, since
+// one that stands apart from the short ones is the likelier to be right.
+func trim(observations []Observation) (kept, winsorized []Observation) {
+	const roundUpFrom = 0.7
+	for _, whole := range []bool{false, true} {
+		own := keep(observations, func(o Observation) bool { return o.Whole == whole })
+		slices.SortStableFunc(own, func(a, b Observation) int { return cmp.Compare(a.Value, b.Value) })
+		cut := int(trimmed*float64(len(own)) + 1 - roundUpFrom)
+		kept = append(kept, own[cut:len(own)-cut]...)
+		for _, o := range own {
+			o.Value = min(max(o.Value, own[cut].Value), own[len(own)-cut-1].Value)
+			winsorized = append(winsorized, o)
+		}
+	}
+	return kept, winsorized
 }
 
 func (o Observation) weight() float64 {
@@ -150,16 +175,9 @@ func (o Observation) weight() float64 {
 	return 1
 }
 
-// offsetUse says how observations are spread over the offsets that have a mean of their own.
-type offsetUse struct {
-	count int
-	// imbalance is the variance of their mean over what it would be with even counts.
-	imbalance float64
-}
-
 // withoutOffsets takes each offset's median from its observations, and returns the
 // mean of the medians. It returns no offsets if some has too few observations.
-func withoutOffsets(observations []Observation) (centre float64, centred []Observation, use offsetUse) {
+func withoutOffsets(observations []Observation) (centre float64, centred []Observation, count int) {
 	byOffset := map[int][]float64{}
 	for _, o := range observations {
 		byOffset[o.Offset] = append(byOffset[o.Offset], o.Value)
@@ -167,29 +185,27 @@ func withoutOffsets(observations []Observation) (centre float64, centred []Obser
 	offsets := slices.Sorted(maps.Keys(byOffset))
 	tooFew := slices.ContainsFunc(offsets, func(offset int) bool { return len(byOffset[offset]) < leastPerOffset })
 	if len(offsets) == 1 || tooFew || len(observations) < leastPerOffset*(len(offsets)+1) {
-		return 0, nil, offsetUse{}
+		return 0, nil, 0
 	}
-	use.count = len(offsets)
 	medians := map[int]float64{}
 	for _, offset := range offsets {
 		medians[offset] = Median(byOffset[offset])
-		centre += medians[offset] / float64(use.count)
-		use.imbalance += float64(len(observations)) / float64(len(byOffset[offset])*use.count*use.count)
+		centre += medians[offset] / float64(len(offsets))
 	}
 	centred = slices.Clone(observations)
 	for i := range centred {
 		centred[i].Value -= medians[centred[i].Offset]
 	}
-	return centre, centred, use
+	return centre, centred, len(offsets)
 }
 
-// winsorizedSquares returns the sum of squares by which a trimmed mean varies (Tukey and
-// McLaughlin), and the number of clusters.
-func winsorizedSquares(observations []Observation, low, high float64) (squares float64, clusters int) {
+// sumOfSquares also returns the number of clusters. A trimmed mean varies as the winsorized
+// values do (Tukey and McLaughlin).
+func sumOfSquares(observations []Observation) (squares float64, clusters int) {
 	n := float64(len(observations))
 	var centre float64
 	for _, o := range observations {
-		centre += min(max(o.Value, low), high) / n
+		centre += o.Value / n
 	}
 	var sums []float64 // of each cluster's residuals
 	place := map[int]int{}
@@ -198,7 +214,7 @@ func winsorizedSquares(observations []Observation, low, high float64) (squares f
 			place[o.Cluster] = len(sums)
 			sums = append(sums, 0)
 		}
-		residual := min(max(o.Value, low), high) - centre
+		residual := o.Value - centre
 		sums[place[o.Cluster]] += residual
 		squares += residual * residual
 	}

@@ -13,7 +13,7 @@ const (
 	exactAfter = 3
 	// leastPeakBytes is the least change of peak memory that counts. A small heap's
 	// peak moves by this much with the timing of the garbage collector.
-	leastPeakBytes = 4 << 20
+	leastPeakBytes = 8 << 20
 	// leastPeakShare is the same for a large heap, as a share of the baseline's peak.
 	leastPeakShare = 0.10
 	// leastAllocBytes is the least change of B/op that counts. The runtime's own

@@ -14,13 +14,13 @@ func (e Experiment[In, Out]) check(q spec.Check) spec.Checked {
 	c := checker[In, Out]{Experiment: e, all: e.variants()}
 	if q.EdgeCases {
 		if e.EdgeCases != nil {
-			c.fail(c.checkPool(e.EdgeCases, "edge case"))
+			c.fail(c.checkPool(e.EdgeCases, "edge case", false))
 		}
 		return c.result
 	}
 	for i := 0; i < q.Count && c.result.Fault == ""; i++ {
 		c.result.Seed = q.Seed + uint64(i)
-		c.fail(c.checkPool(func() []In { return e.pool(q.Cell, c.result.Seed, cmp.Or(q.Pool, e.Pool)) }, "input"))
+		c.fail(c.checkPool(func() []In { return e.pool(q.Cell, c.result.Seed, cmp.Or(q.Pool, e.Pool)) }, "input", q.Brisk))
 	}
 	if e.Pool > 1 && !e.FixedInput && !c.result.Varied && c.result.Fault == "" {
 		c.checkPoolVaries(q)
@@ -54,37 +54,40 @@ func (c *checker[In, Out]) checkPoolVaries(q spec.Check) {
 }
 
 // checkPool gives each variant inputs of its own, so that none can spoil another's.
-func (c *checker[In, Out]) checkPool(generate func() []In, noun string) error {
+func (c *checker[In, Out]) checkPool(generate func() []In, noun string, brisk bool) error {
+	// thoroughInputs is how many inputs of a brisk check get a full trial.
+	const thoroughInputs = 2
 	originals := generate()
-	prints := fingerprints(originals)
+	poolPrint := fingerprintInput(originals)
+	changed := func(pool []In) bool { return fingerprintInput(pool) != poolPrint }
 	copies := make([][]In, len(c.all))
 	for v := range copies {
 		copies[v] = generate()
-		if !slices.Equal(fingerprints(copies[v]), prints) {
-			return errors.New("the input generator ignores its seed: it made different inputs from the same one. " +
-				"Take all randomness from r, and do not depend on the clock or on the order of a map; " +
-				"or tag the field that differs `ab:\"scratch\"`")
-		}
+	}
+	if slices.ContainsFunc(copies, changed) {
+		return errors.New("the input generator ignores its seed: it made different inputs from the same one. " +
+			"Take all randomness from r, and do not depend on the clock or on the order of a map; " +
+			"or tag the field that differs `ab:\"scratch\"`")
 	}
 	if c.firstInput == nil && len(originals) > 0 {
+		c.firstInput = new(fingerprintInput(originals[0]))
 		c.result.Fingerprint = identify(originals)
 	}
 	for i, original := range originals {
-		if c.firstInput == nil {
-			c.firstInput = &prints[i]
-		}
-		c.result.Varied = c.result.Varied || prints[i] != *c.firstInput
+		c.result.Varied = c.result.Varied || fingerprintInput(original) != *c.firstInput
 		if c.Items != nil {
 			c.result.Items += int64(c.Items(original))
 		}
-		inputs := make([]In, len(copies))
+		t := trial[In, Out]{checker: c, inputs: make([]In, len(copies)), original: original}
 		for v := range copies {
-			inputs[v] = copies[v][i]
+			t.inputs[v] = copies[v][i]
 		}
-		t := trial[In, Out]{checker: c, inputs: inputs, original: original, print: prints[i]}
-		if err := t.run(); err != nil {
+		if err := t.run(!brisk || i < thoroughInputs); err != nil {
 			return atInput(err, noun, i, len(originals))
 		}
+	}
+	if brisk && c.Reset == nil && slices.ContainsFunc(copies, changed) {
+		return c.checkPool(generate, noun, false) // that says which variant changed which input
 	}
 	return nil
 }
@@ -119,14 +122,6 @@ func (e Experiment[In, Out]) recheck(timed *bench[In, Out], l spec.Load) spec.Ch
 		}
 	}
 	return c.result
-}
-
-func fingerprints[In any](inputs []In) []uint64 {
-	prints := make([]uint64, len(inputs))
-	for i, in := range inputs {
-		prints[i] = fingerprintInput(in)
-	}
-	return prints
 }
 
 // countingSource is a random source that notes whether it is used.

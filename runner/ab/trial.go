@@ -19,9 +19,23 @@ type outcome[Out any] struct {
 	returned bool
 }
 
-// run calls every variant twice. Each output is held against another variant's,
+// run compares every variant with the baseline, thoroughly or by one call of each.
+func (t trial[In, Out]) run(thorough bool) error {
+	if thorough || t.Reset != nil {
+		t.print = fingerprintInput(t.original)
+		return t.runThoroughly()
+	}
+	for v := 1; v < len(t.all); v++ {
+		if err := t.compareOnce(0, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runThoroughly calls every variant twice. Each output is held against another variant's,
 // never its own earlier one, which a variant may rightly overwrite.
-func (t trial[In, Out]) run() error {
+func (t trial[In, Out]) runThoroughly() error {
 	baseline, err := t.call(0)
 	defer t.release(baseline)
 	if err != nil {

@@ -23,6 +23,8 @@ type cell struct {
 	mode
 	runs     []run
 	setAside []results.Replicate
+	// waited reports that a benchmark has been seen to wait.
+	waited bool
 	// evidence and estimates follow from runs.
 	evidence  evidence
 	estimates []analysis.Estimate
@@ -81,7 +83,10 @@ func newCell(planned discover.Cell, canSlice bool) *cell {
 	}
 	for _, b := range planned.Benchmarks {
 		found, _ := b.Program.LookUp(b.Name)
-		c.mode = c.modeFor(observationOf(found.Result), c.surveyedProcs())
+		seen := observationOf(found.Result)
+		c.waited = c.waited || seen.Waits
+		seen.Waits = false
+		c.mode = c.modeFor(seen, c.surveyedProcs())
 	}
 	return c
 }
@@ -149,8 +154,12 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 	if c.isBenchmark() {
 		allProcs = c.surveyedProcs()
 	}
+	// A sliced run that waited is void. One may be the machine's doing, so it takes two.
+	void := seen.Waits && made.method == results.Sliced
+	seen.Waits = void && c.waited
+	c.waited = c.waited || void
 	c.switchTo(c.modeFor(seen, allProcs))
-	if made != c.mode {
+	if void || made != c.mode {
 		c.setAside = append(c.setAside, r.Replicate)
 		return
 	}

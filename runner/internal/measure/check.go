@@ -62,7 +62,9 @@ func (m *Mismatch) Error() string {
 type checker struct {
 	Config
 	experiment *discover.Experiment
-	worker     *process.Process
+	// brisk is for the check before timing, whose time comes out of the budget.
+	brisk  bool
+	worker *process.Process
 }
 
 func (c *checker) close() {
@@ -99,7 +101,7 @@ func (c *checker) checkEdgeCases(ctx context.Context) error {
 
 // check checks the inputs of count seeds of a cell.
 func (c *checker) check(ctx context.Context, cell discover.Cell, seed uint64, count int) (spec.Checked, error) {
-	found, err := c.ask(ctx, spec.Check{Cell: cell.Runs[0].Input, Seed: seed, Count: count, Pool: c.Pool})
+	found, err := c.ask(ctx, spec.Check{Cell: cell.Runs[0].Input, Seed: seed, Count: count, Pool: c.Pool, Brisk: c.brisk})
 	if err == nil && found.Fault != "" {
 		err = newMismatch(cell, c.experiment, found.Seed, c.Pool, found.Fault)
 	}
@@ -137,7 +139,7 @@ func (s *scheduler) checkOutputs(ctx context.Context) error {
 
 // checkExperiment fails a cell whose check crashes, and goes on to the others.
 func (s *scheduler) checkExperiment(ctx context.Context, e *discover.Experiment, cells []*cell) error {
-	ch := checker{Config: s.Config, experiment: e}
+	ch := checker{Config: s.Config, experiment: e, brisk: true}
 	defer ch.close()
 	if err := ch.checkEdgeCases(ctx); err != nil {
 		if endsRun(ctx, err) {

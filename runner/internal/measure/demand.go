@@ -21,8 +21,12 @@ const (
 
 	// hopelessNeed keeps a cell that cannot be settled from starving those that can.
 	hopelessNeed = 15
-	// undecidedFactor is how much more a run is worth to a cell without a verdict.
-	undecidedFactor = 20
+	// undecidedFactor is how many times more of the budget a cell without a verdict may
+	// take than the neediest of those that have one.
+	undecidedFactor = 12
+	// safelySame is the share of the precision that a cell must be within to count as
+	// decided. Stopping at the first "same" would favour that verdict.
+	safelySame = 0.9
 )
 
 // An urgency ranks what cells ask for. All but the first two are owed.
@@ -78,11 +82,11 @@ func (s standing) demand(precision float64, rows int) demand {
 	case count >= mostRuns, need <= 1 && count >= analysis.SettleAfter:
 		return demand{}
 	}
-	gain := math.Pow(min(max(need, 1), hopelessNeed), 2) / s.spent.Seconds()
+	worth := math.Pow(min(max(need, 1), hopelessNeed), 2)
 	if undecided {
-		gain *= undecidedFactor
+		worth = undecidedFactor * hopelessNeed * hopelessNeed
 	}
-	return demand{narrowing, s.next, gain}
+	return demand{narrowing, s.next, worth / s.spent.Seconds()}
 }
 
 // assess returns how many times too wide the intervals are, whether some variant lacks a
@@ -94,7 +98,7 @@ func (s standing) assess(precision float64, rows int) (need float64, undecided, 
 		need = max(need, analysis.Need(e, precision))
 		changed := math.Abs(math.Expm1(e.Mean)) >= precision
 		called := changed && e.P() <= (1-analysis.Confidence)/float64(rows)
-		if !called && !e.Within(precision) {
+		if !called && !e.Within(safelySame*precision) {
 			undecided = true
 			suspect = suspect || changed && math.Abs(e.Mean) > e.Doubt+suspectErrors*e.SE
 		}

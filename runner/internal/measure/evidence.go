@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/analysis"
 )
@@ -46,10 +48,13 @@ const (
 	// closeShare is the gap between short and whole runs that does not matter, as a
 	// share of the precision.
 	closeShare = 0.5
-	// farGap is the most that short runs can be off, unnoticed, in a noisy cell.
-	farGap = 0.02
+	// farGap is the gap at which short runs stop counting however noisy they are. The
+	// interval holds the whole runs in any case.
+	farGap = 0.03
 	// gapPerChange lets both grow with the change, since a point matters less in +200%.
 	gapPerChange = 0.025
+	// gapConfidence is high, because the gap is judged again after every run.
+	gapConfidence = 0.99
 	// enoughToKnowNoise is how many runs show their own spread.
 	enoughToKnowNoise = 3
 )
@@ -70,30 +75,29 @@ func weigh(runs []run, precision float64) evidence {
 	case len(shorts) == 0:
 		return evidence{runs, short}
 	}
-	next := short
 	for _, f := range figuresOf(wholes[0].Replicate, precision) {
 		g := gapBetween(wholes, shorts, f.value).noSteadier()
-		switch {
-		case !g.comparable || g.size <= f.close:
-		case g.beyondNoise(analysis.Confidence), g.size > f.far && len(shorts) >= enoughToKnowNoise:
+		significant := g.size > f.close && g.beyondNoise(gapConfidence)
+		if significant || g.size > f.far && len(shorts) >= enoughToKnowNoise {
 			return evidence{wholes, whole}
-		case len(wholes) < enoughToKnowNoise && len(shorts) >= enoughToKnowNoise:
-			next = whole
 		}
 	}
-	return evidence{runs, next}
+	return evidence{runs, short}
 }
 
 // dependsOnEarlierBenchmarks reports a cell that reads otherwise after whole runs of
 // the benchmarks before it. Repeating all those is dear, so the gap must be plain.
 func dependsOnEarlierBenchmarks(wholes, ordinaries []run) bool {
 	const (
-		leastRatioGap = 0.04
-		leastTimeGap  = 0.3 // the machine's speed drifts between runs
+		leastRatioGap   = 0.04
+		leastTimeGap    = 0.3 // the machine's speed drifts between runs
+		leastDeviations = 4.5
 	)
 	plain := func(least float64, figure func(results.Replicate) float64) bool {
-		g := gapBetween(ordinaries, wholes, figure).noSteadier()
-		return g.size > least && g.beyondNoise(analysis.Confidence)
+		others := valuesOf(wholes, figure)
+		size := math.Abs(analysis.Median(valuesOf(ordinaries, figure)) - analysis.Median(others))
+		atOneOffset := gapBetween(ordinaries, wholes, figure).noSteadier()
+		return size > max(least, leastDeviations*stat.StdDev(others, nil)) || atOneOffset.size > least && atOneOffset.beyondNoise(gapConfidence)
 	}
 	for v := range ordinaries[0].Samples {
 		if plain(leastRatioGap, logRatio(v)) || plain(leastTimeGap, logTime(v)) {
@@ -105,6 +109,14 @@ func dependsOnEarlierBenchmarks(wholes, ordinaries []run) bool {
 
 func having(runs []run, f fidelity) []run {
 	return slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return r.fidelity != f })
+}
+
+func valuesOf(runs []run, figure func(results.Replicate) float64) []float64 {
+	values := make([]float64, len(runs))
+	for i, r := range runs {
+		values[i] = figure(r.Replicate)
+	}
+	return values
 }
 
 func logTime(variant int) func(results.Replicate) float64 {

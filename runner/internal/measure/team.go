@@ -6,7 +6,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner/internal/compile"
@@ -36,35 +39,49 @@ type team struct {
 // first should favour one.
 func startTeam(ctx context.Context, s *process.Supervisor, c discover.Cell, layouts []compile.Layout, procs int, random *rand.Rand) (team, error) {
 	t := team{make([]*member, len(c.Runs)), random}
+	var starts errgroup.Group
+	starts.SetLimit(s.CPUs())
 	for _, v := range random.Perm(len(c.Runs)) {
-		e := c.Runs[v].Experiment
-		command := e.Command(layouts[v].Path)
-		if c.FixedProcs || procs == 1 {
-			command.Env = append(slices.Clone(command.Env), fmt.Sprint("GOMAXPROCS=", procs))
-		}
-		p, err := s.StartExperiment(ctx, command, e.ID)
-		if err != nil {
-			t.close()
-			return t, fmt.Errorf("%s: %w", c.Variants[v], err)
-		}
-		m := &member{Process: p, VariantRun: c.Runs[v], name: c.Variants[v], pauses: procs > 1 || !s.Pinned()}
-		t.members[v] = m
-		if procs == 1 {
-			m.PinToFirstLane()
-		}
-		if m.pauses {
-			m.Pause()
-		}
+		starts.Go(func() (err error) {
+			t.members[v], err = startMember(ctx, s, c, v, layouts[v].Path, procs)
+			return err
+		})
+	}
+	if err := starts.Wait(); err != nil {
+		t.close()
+		return t, err
 	}
 	return t, nil
 }
 
+func startMember(ctx context.Context, s *process.Supervisor, c discover.Cell, variant int, path string, procs int) (*member, error) {
+	e := c.Runs[variant].Experiment
+	command := e.Command(path)
+	if c.FixedProcs || procs == 1 {
+		command.Env = append(slices.Clone(command.Env), fmt.Sprint("GOMAXPROCS=", procs))
+	}
+	p, err := s.StartExperiment(ctx, command, e.ID)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Variants[variant], err)
+	}
+	m := &member{Process: p, VariantRun: c.Runs[variant], name: c.Variants[variant], pauses: procs > 1 || !s.Pinned()}
+	if procs == 1 {
+		m.Pin(0)
+	}
+	if m.pauses {
+		m.Pause()
+	}
+	return m, nil
+}
+
 func (t team) close() {
+	var closing sync.WaitGroup
 	for _, m := range t.members {
 		if m != nil {
-			m.Close()
+			closing.Go(m.Close)
 		}
 	}
+	closing.Wait()
 }
 
 // call has a member do something, and names it in the error.

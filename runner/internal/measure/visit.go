@@ -144,11 +144,11 @@ func (v *visit) turn() worker.Turn {
 }
 
 func (v *visit) measure(ctx context.Context, place int) error {
-	c, made, began := v.cell, v.cell.mode, time.Now()
+	c, began := v.cell, time.Now()
 	// These are the seeds that `abbench check` goes through.
 	seed := v.Seed + uint64(c.visits)
 	c.visits++
-	t, err := v.startTeam(ctx, made.procs)
+	t, err := v.startTeam(ctx, c.procs)
 	if err != nil {
 		return err
 	}
@@ -156,6 +156,8 @@ func (v *visit) measure(ctx context.Context, place int) error {
 	if err := t.load(seed, c.pool); err != nil {
 		return err
 	}
+	c.switchTo(c.modeFor(observation{large: t.members[0].loaded.HeldBytes >= largeMemory}, c.procs))
+	made := c.mode
 	// A visit that is mostly start-up may as well run for longer.
 	usual := min(max(time.Since(began)/time.Duration(2*len(t.members)), shortVisit), shortRun)
 	length := v.lengthOf(v.fidelity, usual)

@@ -147,6 +147,9 @@ func usageOf(pid int) usage {
 	}
 	stat, _ := proc.Stat()    // likewise
 	memory, _ := proc.Statm() // likewise
+	// CPUTime leaves out the children that have ended, which are its work too.
+	stat.UTime += uint(stat.CUTime)
+	stat.STime += uint(stat.CSTime)
 	return usage{
 		cpu:   time.Duration(stat.CPUTime() * float64(time.Second)),
 		bytes: int64(memory.Resident-memory.Shared) * int64(os.Getpagesize()),

@@ -24,19 +24,19 @@ type cpu struct {
 	topSpeed float64
 }
 
-// A placement says where timed workers run.
-type placement struct {
-	// lanes holds one CPU from each of some cores, the quietest first.
-	lanes []int
-	// others are the CPUs that do not share the first lane's core, if there are any.
-	others []int
+// A lane is a place for timed workers.
+type lane struct {
+	cpu int
+	// beside are the CPUs for work that must not disturb them: those of cores without a
+	// lane, or else those of the other lanes' cores. There are none on a single core.
+	beside []int
 }
 
 // place picks cores of the fastest kind, by lot so that two runs seldom meet. The
 // core of CPU 0 takes most interrupts, so it comes last.
-func place(cpus []cpu, procs int) placement {
+func place(cpus []cpu, procs int) []lane {
 	if len(cpus) == 0 {
-		return placement{}
+		return nil
 	}
 	fastest := slices.MaxFunc(cpus, func(a, b cpu) int { return cmp.Compare(a.topSpeed, b.topSpeed) })
 	var cores []cpu
@@ -54,14 +54,24 @@ func place(cpus []cpu, procs int) placement {
 	if count > 2 {
 		count--
 	}
-	var p placement
-	for _, c := range cores[:min(count, mostLanes, procs)] {
-		p.lanes = append(p.lanes, c.id)
-	}
-	for _, c := range cpus {
-		if c.core != cores[0].core {
-			p.others = append(p.others, c.id)
+	cores = cores[:min(count, mostLanes, procs)]
+	lanes := make([]lane, len(cores))
+	for i, c := range cores {
+		lanes[i] = lane{c.id, apartFrom(cpus, cores...)}
+		if len(lanes[i].beside) == 0 {
+			lanes[i].beside = apartFrom(cpus, c)
 		}
 	}
-	return p
+	return lanes
+}
+
+// apartFrom returns the CPUs that share no core with any of those taken.
+func apartFrom(cpus []cpu, taken ...cpu) []int {
+	var ids []int
+	for _, c := range cpus {
+		if !slices.ContainsFunc(taken, func(other cpu) bool { return other.core == c.core }) {
+			ids = append(ids, c.id)
+		}
+	}
+	return ids
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -40,6 +41,10 @@ type Process struct {
 	sharers atomic.Int64
 	// inCompany is set if another worker may hold a lock that this one needs.
 	inCompany atomic.Bool
+
+	// lane is nil unless the worker is pinned.
+	lane    *lane
+	placing sync.Mutex
 
 	// kill ends the process, and life keeps the first reason given.
 	kill   context.CancelCauseFunc

@@ -22,7 +22,7 @@ type Supervisor struct {
 	// Memory is the most bytes that the workers may hold between them, or 0.
 	Memory int64
 
-	placement placement
+	placement []lane
 	held      atomic.Int64
 }
 
@@ -35,7 +35,7 @@ func NewSupervisor(timeout time.Duration, memory int64) *Supervisor {
 func (s *Supervisor) Close() { confine(allowedCPUs, threadsOf(os.Getpid())) }
 
 // Pinned reports whether workers can be kept to one CPU.
-func (s *Supervisor) Pinned() bool { return len(s.placement.lanes) > 0 }
+func (s *Supervisor) Pinned() bool { return len(s.placement) > 0 }
 
 // CanSlice reports whether workers can share a CPU, and each be told its own time.
 func (s *Supervisor) CanSlice() bool { return s.Pinned() && probe.ExactProcessTime }
@@ -44,28 +44,49 @@ func (s *Supervisor) CanSlice() bool { return s.Pinned() && probe.ExactProcessTi
 func (s *Supervisor) CPUs() int { return allProcs }
 
 // Lanes returns how many groups of workers can be timed at once, each on its own core.
-func (s *Supervisor) Lanes() int { return max(1, len(s.placement.lanes)) }
+func (s *Supervisor) Lanes() int { return max(1, len(s.placement)) }
 
 // LeaveFirstLane moves this process off the first lane's core, until Close.
-func (s *Supervisor) LeaveFirstLane() { confine(s.placement.others, threadsOf(os.Getpid())) }
-
-// Pin keeps the worker to a lane's CPU.
-func (p *Process) Pin(lane int) {
-	if lanes := p.supervisor.placement.lanes; len(lanes) > 0 {
-		confine(lanes[lane:lane+1], threadsOf(p.pid()))
+func (s *Supervisor) LeaveFirstLane() {
+	if s.Pinned() {
+		confine(s.placement[0].beside, threadsOf(os.Getpid()))
 	}
 }
 
-// PinToFirstLane is for a worker that has the machine to itself. The Go runtime's
-// monitor, its second thread, then goes to another core, so that its wake-ups do not
-// interrupt the timing.
-func (p *Process) PinToFirstLane() {
-	const monitor = 1
-	p.Pin(0)
-	if threads := threadsOf(p.pid()); len(threads) > monitor {
-		confine(p.supervisor.placement.others, threads[monitor:monitor+1])
+// Pin keeps the worker to a lane's CPU.
+func (p *Process) Pin(lane int) {
+	if p.supervisor.Pinned() {
+		p.moveTo(&p.supervisor.placement[lane])
 	}
 }
 
 // Unpin lets the worker use every CPU.
-func (p *Process) Unpin() { confine(allowedCPUs, threadsOf(p.pid())) }
+func (p *Process) Unpin() { p.moveTo(nil) }
+
+func (p *Process) moveTo(l *lane) {
+	p.placing.Lock()
+	p.lane = l
+	if l == nil {
+		confine(allowedCPUs, threadsOf(p.pid()))
+	}
+	p.placing.Unlock()
+	p.placeThreads()
+}
+
+// placeThreads keeps the Go runtime's monitor off the lane, where each of its wake-ups
+// would interrupt the timing, and all other threads on it. A thread that the monitor
+// starts is born beside it, so this is repeated while the worker runs.
+func (p *Process) placeThreads() {
+	p.placing.Lock()
+	defer p.placing.Unlock()
+	if p.lane == nil {
+		return
+	}
+	for i, thread := range threadsOf(p.pid()) {
+		cpus := []int{p.lane.cpu}
+		if i == probe.MonitorThread && len(p.lane.beside) > 0 {
+			cpus = p.lane.beside
+		}
+		confine(cpus, []int{thread})
+	}
+}

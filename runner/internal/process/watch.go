@@ -38,6 +38,7 @@ func (p *Process) watch() {
 		if wait == previous && wait%2 == 0 {
 			continue // nothing was asked of it
 		}
+		p.placeThreads()
 		now := usageOf(p.pid())
 		waited += watchInterval
 		idle += watchInterval

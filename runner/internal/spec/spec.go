@@ -95,6 +95,8 @@ type Check struct {
 	// Pool replaces the experiment's own number of inputs for each seed.
 	Pool      int  `json:"pool,omitempty"`
 	EdgeCases bool `json:"edge_cases,omitempty"`
+	// Brisk calls the variants twice only on the first inputs of a pool, and once on the rest.
+	Brisk bool `json:"brisk,omitempty"`
 }
 
 // Checked is the outcome of a Check.

@@ -9,18 +9,14 @@ import (
 	"unsafe"
 )
 
-// monitor is the place of the Go runtime's monitor among a process's threads. It polls
-// beside the program, on another CPU if there is one, so it holds up nothing.
-const monitor = 1
-
 // monitorClock is the clock of the monitor's processor time, as pthread_getcpuclockid makes it.
 var monitorClock = func() uintptr {
 	const perThreadScheduled = 6
 	threads := Threads(os.Getpid())
-	if len(threads) <= monitor {
+	if len(threads) <= MonitorThread {
 		return 0
 	}
-	return uintptr(^threads[monitor]<<3 | perThreadScheduled)
+	return uintptr(^threads[MonitorThread]<<3 | perThreadScheduled)
 }()
 
 // ProcessTime returns the processor time that the process has used, apart from the monitor.
@@ -80,7 +76,7 @@ func QueueTime(pid int) time.Duration {
 	var total time.Duration
 	for i, thread := range Threads(pid) {
 		fields := strings.Fields(readProc(strconv.Itoa(pid) + "/task/" + strconv.Itoa(thread) + "/schedstat"))
-		if i != monitor && len(fields) > 1 {
+		if i != MonitorThread && len(fields) > 1 {
 			nanoseconds, _ := strconv.ParseInt(fields[1], 10, 64) // the kernel writes a number
 			total += time.Duration(nanoseconds)
 		}

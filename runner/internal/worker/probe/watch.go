@@ -21,6 +21,10 @@ var watch struct {
 //go:linkname clockRead abbench.clockRead
 var clockRead bool
 
+// MonitorThread is the place of the Go runtime's monitor among a process's threads. It polls
+// beside the program, on another CPU if there is one, so it holds up nothing.
+const MonitorThread = 1
+
 // leastConcurrentShare is the share of the time that other goroutines must run for
 // the code to count as concurrent. A library's idle ticker stays far below it.
 const leastConcurrentShare = 0.01
