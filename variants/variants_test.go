@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/abbench/abbench/runner/ab"
-	"github.com/abbench/abbench/runner/internal/worker"
 )
 
 // These tests are also how `abbench run ./variants` finds the experiments.
@@ -29,7 +28,8 @@ type complaints struct {
 func (c *complaints) Errorf(format string, args ...any) { c.text += fmt.Sprintf(format, args...) }
 
 func TestCheckCatchesBothDefectsOfTheOldParser(t *testing.T) {
-	if worker.Coordinator != nil {
+	startedByAbbench := ab.Serve(func() []ab.Declared { return nil })
+	if startedByAbbench {
 		t.Skip("these experiments are meant to fail, so they are not for abbench")
 	}
 	const twoToThe254 = "28948022309329048855892746252171976963317496166410141009864396001978282409984"
@@ -39,7 +39,8 @@ func TestCheckCatchesBothDefectsOfTheOldParser(t *testing.T) {
 	} {
 		e, c := decimalParse(), &complaints{T: t}
 		e.EdgeCases = func() []literal { return []literal{defect} }
-		if ab.Run(c, e); !strings.Contains(c.text, "old and new differ") || !strings.Contains(c.text, want) {
+		ab.Run(c, e)
+		if !strings.Contains(c.text, "old and new differ") || !strings.Contains(c.text, want) {
 			t.Errorf("%s: the check said %q, want %q", defect.text, c.text, want)
 		}
 	}

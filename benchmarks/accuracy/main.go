@@ -1,36 +1,37 @@
-// Accuracy measures the error of `abbench compare` beside that of `go test -bench`
-// with benchstat's medians, on benchmarks whose true changes are known. The two
-// take turns, and abbench's budget is the time that the other took.
+// Accuracy measures the error of `abbench compare`.
 //
-//	go run ./benchmarks/accuracy
+//	go run ./benchmarks/accuracy                 known changes, beside go test and benchstat
+//	go run ./benchmarks/accuracy -cases traps    benchmarks that try to fool abbench
+//
+// Where the true changes are known, abbench takes turns with many short runs of `go test
+// -bench`, judged by benchstat's medians. Where they are not, whole runs of `go test -bench`
+// are the truth.
 package main
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
-	"io"
 	"log"
-	"maps"
-	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
-	"text/tabwriter"
 	"time"
-
-	"golang.org/x/perf/benchfmt"
-	"golang.org/x/perf/benchmath"
-
-	"github.com/abbench/abbench/results"
 )
 
 var (
 	runs    = flag.Int("runs", 5, "runs of each method")
-	budget  = flag.Duration("budget", 0, "abbench's budget (default the time that go test took)")
+	cases   = flag.String("cases", "known", "the built-in cases: known or traps")
 	repo    = flag.String("repo", "", "a repository with the tags base and head, in place of the built-in cases")
 	answers = flag.String("answers", "", "with -repo, a table of benchmarks and their true ratios")
+	pkg     = flag.String("package", ".", "the package to time")
+	oneCPU  = flag.Bool("one-cpu", false, "without answers, take the truth from go test -cpu 1")
+)
+
+const (
+	// classicRounds and classicLength make a comparison that takes about as long as abbench's.
+	classicRounds = 10
+	classicLength = 120 * time.Millisecond
+	// truthRounds is how many whole runs give the truth, by their median.
+	truthRounds = 5
 )
 
 func main() {
@@ -46,115 +47,32 @@ func main() {
 	}
 }
 
-func command(dir, name string, args ...string) ([]byte, error) {
-	var complaints bytes.Buffer
-	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Stderr = dir, &complaints
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%v: %w\n%s", cmd, err, &complaints)
-	}
-	return out, nil
-}
-
 func measure(work string) error {
 	s, err := prepare(work)
 	if err != nil {
 		return err
 	}
+	known := s.truth != nil
 	classic, ours := readings{}, readings{}
 	for run := range *runs {
-		start := time.Now()
-		if err := s.byGoTest(classic); err != nil {
-			return err
+		if known {
+			began := time.Now()
+			if err := s.byGoTest(classic, classicRounds, classicLength, true); err != nil {
+				return err
+			}
+			log.Printf("run %d: go test took %.0f s", run+1, time.Since(began).Seconds())
 		}
-		took := time.Since(start).Round(time.Second)
-		allowed := took
-		if *budget > 0 {
-			allowed = *budget
-		}
-		seconds, err := s.byAbbench(ours, allowed, filepath.Join(work, fmt.Sprint("run", run)))
+		seconds, err := s.byAbbench(ours, filepath.Join(work, fmt.Sprint("run", run)), known || *oneCPU)
 		if err != nil {
 			return err
 		}
-		log.Printf("run %d: go test took %v and abbench %.0fs", run+1, took, seconds)
+		log.Printf("run %d: abbench took %.0f s", run+1, seconds)
 	}
-	return tabulate(os.Stdout, s.truth, classic, ours)
-}
-
-// A reading is one run's ratio for a benchmark, and whether it was called a change.
-type reading struct {
-	ratio  float64
-	called bool
-}
-
-type readings map[string][]reading
-
-func (s subject) byGoTest(into readings) error {
-	const rounds = 10
-	times := [2]map[string][]float64{{}, {}}
-	for range rounds {
-		for side, dir := range s.sides {
-			out, err := command(dir, filepath.Join(dir, testBinary), "-test.run=^$", "-test.bench=.", "-test.benchtime=100ms", "-test.cpu=1")
-			if err != nil {
-				return err
-			}
-			for r := benchfmt.NewReader(bytes.NewReader(out), dir); r.Scan(); {
-				if result, ok := r.Result().(*benchfmt.Result); ok {
-					seconds, _ := result.Value("sec/op")
-					times[side][result.Name.String()] = append(times[side][result.Name.String()], seconds)
-				}
-			}
-		}
+	if known {
+		return tabulateErrors(os.Stdout, s.truth, classic, ours)
 	}
-	for name := range times[0] {
-		base, head := benchmath.NewSample(times[0][name], &benchmath.DefaultThresholds), benchmath.NewSample(times[1][name], &benchmath.DefaultThresholds)
-		median := func(s *benchmath.Sample) float64 { return benchmath.AssumeNothing.Summary(s, 0.95).Center }
-		test := benchmath.AssumeNothing.Compare(base, head)
-		into[name] = append(into[name], reading{median(head) / median(base), test.P < test.Alpha})
+	if err := s.byGoTest(classic, truthRounds, time.Second, *oneCPU); err != nil {
+		return err
 	}
-	return nil
-}
-
-func (s subject) byAbbench(into readings, budget time.Duration, out string) (seconds float64, err error) {
-	if _, err := command(s.repo, s.abbench, "compare", "base..head", "--budget", budget.String(), "--out", out); err != nil {
-		return 0, err
-	}
-	r, err := results.Load(out)
-	if err != nil {
-		return 0, err
-	}
-	for _, c := range r.Comparisons {
-		into[c.Name] = append(into[c.Name], reading{c.Ratio, c.Verdict == results.Faster || c.Verdict == results.Slower})
-	}
-	return r.Seconds, nil
-}
-
-// rms returns the root-mean-square relative error over the named benchmarks.
-func (r readings) rms(truth map[string]float64, names ...string) float64 {
-	var squares, n float64
-	for _, name := range names {
-		for _, x := range r[name] {
-			miss := x.ratio/truth[name] - 1
-			squares, n = squares+miss*miss, n+1
-		}
-	}
-	return math.Sqrt(squares / n)
-}
-
-func tabulate(out io.Writer, truth map[string]float64, classic, ours readings) error {
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(w, "benchmark\ttrue change\tgo test error\tcalled a change\tabbench error\tcalled a change\t")
-	names := slices.Sorted(maps.Keys(truth))
-	for _, name := range names {
-		fmt.Fprintf(w, "%s\t%+.1f%%\t", name, 100*(truth[name]-1))
-		for _, method := range []readings{classic, ours} {
-			called := slices.DeleteFunc(slices.Clone(method[name]), func(r reading) bool { return !r.called })
-			fmt.Fprintf(w, "%.2f%%\t%d of %d\t", 100*method.rms(truth, name), len(called), len(method[name]))
-		}
-		fmt.Fprintln(w)
-	}
-	a, b := classic.rms(truth, names...), ours.rms(truth, names...)
-	fmt.Fprintf(w, "all\t\t%.2f%%\t\t%.2f%%\t%.1f times less\t\n", 100*a, 100*b, a/b)
-	return w.Flush()
+	return tabulateAgreement(os.Stdout, classic, ours)
 }

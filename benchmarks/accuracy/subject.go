@@ -1,9 +1,11 @@
 package main
 
 import (
-	_ "embed"
+	"bytes"
+	"embed"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -11,37 +13,56 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-//go:embed testdata/cases.txtar
-var cases []byte
+//go:embed testdata/*.txtar
+var builtIn embed.FS
 
 const testBinary = "cases.test"
 
-// A subject is a repository with known answers, built for both methods.
+// A subject is a repository with two revisions, built for both methods.
 type subject struct {
 	repo, abbench string
-	sides         [2]string // folders that hold a revision and its test binary
-	truth         map[string]float64
+	sides         [2]string // the package's folder at each revision, with its test binary
+	// truth is nil if the true ratios are not known.
+	truth map[string]float64
 }
 
-func prepare(work string) (s subject, err error) {
-	s.repo, s.abbench = *repo, filepath.Join(work, "abbench.exe")
+func prepare(work string) (subject, error) {
+	s := subject{repo: *repo, abbench: filepath.Join(work, "abbench.exe")}
 	table := *answers
 	if s.repo == "" {
-		s.repo, table = filepath.Join(work, "cases"), filepath.Join(work, "cases", "answers.tsv")
+		s.repo = filepath.Join(work, "cases")
 		if err := writeCases(s.repo); err != nil {
 			return s, err
 		}
+		if *cases == "known" {
+			table = filepath.Join(s.repo, "answers.tsv")
+		}
 	}
-	if s.truth, err = readAnswers(table); err != nil {
-		return s, err
+	if table != "" {
+		var err error
+		if s.truth, err = readAnswers(table); err != nil {
+			return s, err
+		}
 	}
 	steps := [][]string{{"go", "build", "-o", s.abbench, "github.com/abbench/abbench/cmd/abbench"}}
 	for side, tag := range []string{"base", "head"} {
-		s.sides[side] = filepath.Join(work, tag)
-		steps = append(steps, []string{"git", "clone", "--branch", tag, "--", s.repo, s.sides[side]},
+		s.sides[side] = filepath.Join(work, tag, *pkg)
+		steps = append(steps, []string{"git", "clone", "--branch", tag, "--", s.repo, filepath.Join(work, tag)},
 			[]string{"go", "test", "-C", s.sides[side], "-c", "-o", testBinary})
 	}
 	return s, each("", steps...)
+}
+
+func command(dir, name string, args ...string) ([]byte, error) {
+	var complaints bytes.Buffer
+	cmd := exec.Command(name, args...)
+	cmd.Dir = dir
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w\n%s", cmd, err, &complaints)
+	}
+	return out, nil
 }
 
 func each(dir string, commands ...[]string) error {
@@ -54,8 +75,12 @@ func each(dir string, commands ...[]string) error {
 }
 
 func writeCases(dir string) error {
+	text, err := builtIn.ReadFile("testdata/" + *cases + ".txtar")
+	if err != nil {
+		return fmt.Errorf("there are no cases named %q", *cases)
+	}
 	var base, head txtar.Archive
-	for _, f := range txtar.Parse(cases).Files {
+	for _, f := range txtar.Parse(text).Files {
 		if name, ok := strings.CutPrefix(f.Name, "head/"); ok {
 			head.Files = append(head.Files, txtar.File{Name: name, Data: f.Data})
 		} else {

@@ -55,6 +55,8 @@ const (
 	gapPerChange = 0.025
 	// gapConfidence is high, because the gap is judged again after every run.
 	gapConfidence = 0.99
+	// doubtConfidence is enough to make the next run a whole one, which can settle it.
+	doubtConfidence = 0.85
 	// enoughToKnowNoise is how many runs show their own spread.
 	enoughToKnowNoise = 3
 )
@@ -75,14 +77,18 @@ func weigh(runs []run, precision float64) evidence {
 	case len(shorts) == 0:
 		return evidence{runs, short}
 	}
+	next := short
 	for _, f := range figuresOf(wholes[0].Replicate, precision) {
 		g := gapBetween(wholes, shorts, f.value).noSteadier()
 		significant := g.size > f.close && g.beyondNoise(gapConfidence)
 		if significant || g.size > f.far && len(shorts) >= enoughToKnowNoise {
 			return evidence{wholes, whole}
 		}
+		if g.size > 2*f.close && g.beyondNoise(doubtConfidence) && len(wholes) < enoughToKnowNoise {
+			next = whole
+		}
 	}
-	return evidence{runs, short}
+	return evidence{runs, next}
 }
 
 // dependsOnEarlierBenchmarks reports a cell that reads otherwise after whole runs of
