@@ -65,7 +65,8 @@ func TestARowMeansWhatGoTestPrints(t *testing.T) {
 
 	for name, want := range map[string]mode{
 		"Once": {results.Sliced, 1}, "Seeded": {results.Sliced, 1}, "Clock": {results.InTurn, 1}, "Sleeps": {results.InTurn, 1},
-		"Feeds": {results.InTurn, runtime.GOMAXPROCS(0)}, "Hoards": {results.InTurn, 1}, "Locks/held": {results.Alone, 1},
+		"Feeds": {results.InTurn, runtime.GOMAXPROCS(0)}, "MayFanOut": {results.InTurn, runtime.GOMAXPROCS(0)},
+		"Timer": {results.InTurn, 1}, "Hoards": {results.InTurn, 1}, "Locks/held": {results.Alone, 1},
 	} {
 		if got := (mode{rows[name].Method, rows[name].Procs}); got != want {
 			t.Errorf("%s ran as %v, want %v", name, got, want)

@@ -10,7 +10,7 @@ import (
 	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
-// A mode is the way in which a cell's runs are made. Runs of two modes are never mixed.
+// A mode is the way in which a cell's runs are made.
 type mode struct {
 	method results.Method
 	procs  int
@@ -23,8 +23,10 @@ type cell struct {
 	mode
 	runs     []run
 	setAside []results.Replicate
-	// waited reports that a benchmark has been seen to wait.
-	waited bool
+	// waits counts the sliced runs in which a benchmark waited, by fidelity.
+	waits [ordinary + 1]int
+	// ordinaryPasses counts those that were made for its sake.
+	ordinaryPasses int
 	// evidence and estimates follow from runs.
 	evidence  evidence
 	estimates []analysis.Estimate
@@ -83,10 +85,7 @@ func newCell(planned discover.Cell, canSlice bool) *cell {
 	}
 	for _, b := range planned.Benchmarks {
 		found, _ := b.Program.LookUp(b.Name)
-		seen := observationOf(found.Result)
-		c.waited = c.waited || seen.Waits
-		seen.Waits = false
-		c.mode = c.modeFor(seen, c.surveyedProcs())
+		c.mode = c.modeFor(observationOf(found.Result), c.surveyedProcs())
 	}
 	return c
 }
@@ -154,10 +153,12 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 	if c.isBenchmark() {
 		allProcs = c.surveyedProcs()
 	}
-	// A sliced run that waited is void. One may be the machine's doing, so it takes two.
-	void := seen.Waits && made.method == results.Sliced
-	seen.Waits = void && c.waited
-	c.waited = c.waited || void
+	// A sliced run that waited is void, since the wait is not on its clock.
+	void := seen.Waits
+	if void {
+		c.waits[r.fidelity]++
+		seen.Waits = c.waitsByHabit()
+	}
 	c.switchTo(c.modeFor(seen, allProcs))
 	if void || made != c.mode {
 		c.setAside = append(c.setAside, r.Replicate)
@@ -173,6 +174,17 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 	c.considerSecondRow()
 }
 
+// waitsByHabit tells a benchmark that waits from one whose thread, once in a hundred runs,
+// meets a lock of the runtime's or the kernel's.
+func (c *cell) waitsByHabit() bool {
+	const leastWaits, leastShare = 2, 0.2
+	usual := func(waits, runs int) bool {
+		return waits >= leastWaits && float64(waits) >= leastShare*float64(waits+runs)
+	}
+	shortRuns := len(having(c.runs, short))
+	return usual(c.waits[short], shortRuns) || usual(c.waits[whole]+c.waits[ordinary], len(c.runs)-shortRuns)
+}
+
 // demand returns the run that the cell wants next.
 func (c *cell) demand(precision float64, rows int) demand {
 	switch {
@@ -181,7 +193,7 @@ func (c *cell) demand(precision float64, rows int) demand {
 	case c.isOnTrial():
 		return c.trialDemand()
 	}
-	s := standing{evidence: c.evidence, estimates: c.estimates, needsWhole: c.needsWhole(), spent: max(c.spent, time.Millisecond)}
+	s := standing{evidence: c.evidence, estimates: c.estimates, anchor: c.anchor(), spent: max(c.spent, time.Millisecond)}
 	for _, t := range c.begun {
 		s.begun = append(s.begun, t.fidelity)
 	}
@@ -191,12 +203,22 @@ func (c *cell) demand(precision float64, rows int) demand {
 	return s.demand(precision, rows)
 }
 
-func (c *cell) needsWhole() bool {
-	return c.isBenchmark() || slices.ContainsFunc(c.planned.Runs, func(r discover.VariantRun) bool { return !r.EvenCost })
+// anchor returns the fidelity that at least one of the cell's runs must have.
+func (c *cell) anchor() fidelity {
+	// mostOrdinaryPasses gives up on a benchmark that comes in another order every time.
+	const mostOrdinaryPasses = 3
+	uneven := slices.ContainsFunc(c.planned.Runs, func(r discover.VariantRun) bool { return !r.EvenCost })
+	switch {
+	case c.isBenchmark() && c.firstRow == nil && c.ordinaryPasses < mostOrdinaryPasses:
+		return ordinary
+	case c.isBenchmark() || uneven:
+		return whole
+	}
+	return short
 }
 
 func (c *cell) lacksWholeRun() bool {
-	return c.needsWhole() && len(having(c.runs, short)) == len(c.runs)
+	return c.anchor() > short && len(having(c.runs, short)) == len(c.runs)
 }
 
 // placeCounts returns how many of its runs, made or begun, count at each offset.

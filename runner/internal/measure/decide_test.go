@@ -88,7 +88,7 @@ func TestASecondRowNeedsADifference(t *testing.T) {
 
 // simulate gives a cell the runs that it is owed, and then some that it wants.
 func simulate(random *rand.Rand, ratio func(fidelity) float64, noise float64, rows, spare int) standing {
-	s := standing{needsWhole: true, spent: time.Second}
+	s := standing{anchor: whole, spent: time.Second}
 	var runs []run
 	for {
 		d := s.demand(precision, rows)
@@ -151,20 +151,21 @@ func TestACostThatShortRunsMissIsFound(t *testing.T) {
 func TestDemand(t *testing.T) {
 	settled := slices.Concat(runsOf(short, slices.Repeat([]float64{1.5}, 11)...), runsOf(ordinary, 1.5))
 	for name, c := range map[string]struct {
-		runs       []run
-		begun      []fidelity
-		needsWhole bool
-		want       urgency
+		runs   []run
+		begun  []fidelity
+		anchor fidelity
+		want   urgency
 	}{
-		"nothing yet":         {nil, nil, true, starting},
-		"no whole run":        {settled[:11], nil, true, anchoring},
-		"one is under way":    {settled[:2], []fidelity{ordinary}, true, completing},
-		"even costs":          {settled[:11], nil, false, satisfied},
-		"too few to stop":     {settled[5:], nil, true, narrowing},
-		"settled":             {settled, nil, true, satisfied},
-		"changed, but unsure": {runsOf(whole, 1.02, 1.12, 1.16, 1.04), nil, true, completing},
+		"nothing yet":         {nil, nil, ordinary, starting},
+		"no whole run":        {settled[:11], nil, ordinary, anchoring},
+		"no ordinary run":     {runsOf(whole, 1.5, 1.5), nil, ordinary, anchoring},
+		"one is under way":    {settled[:2], []fidelity{ordinary}, ordinary, completing},
+		"even costs":          {settled[:11], nil, short, satisfied},
+		"too few to stop":     {settled[5:], nil, ordinary, narrowing},
+		"settled":             {settled, nil, ordinary, satisfied},
+		"changed, but unsure": {runsOf(ordinary, 1.02, 1.12, 1.16, 1.04), nil, ordinary, completing},
 	} {
-		s := standing{evidence: weigh(c.runs, precision), begun: c.begun, needsWhole: c.needsWhole, spent: time.Second}
+		s := standing{evidence: weigh(c.runs, precision), begun: c.begun, anchor: c.anchor, spent: time.Second}
 		s.estimates = estimatesOf(s.counted)
 		if got := s.demand(precision, 10).urgency; got != c.want {
 			t.Errorf("%s: got urgency %v, want %v", name, got, c.want)
@@ -193,6 +194,7 @@ func TestThePoolGrowsUntilTheRatioStopsMoving(t *testing.T) {
 		"learned beyond expectation":  {100 * time.Microsecond, 200, learnedUpTo(64), false, 256, true},
 		"slow operations":             {10 * time.Millisecond, 200, learnedUpTo(0), false, 1, true},
 		"the bound on memory":         {time.Microsecond, 500_000, learnedUpTo(64), false, 128, false},
+		"bounded while learned":       {300 * time.Nanosecond, 2 << 20, learnedUpTo(256), false, 32, false},
 		"inputs that never vary":      {time.Microsecond, 200, learnedUpTo(0), true, 1, true},
 	} {
 		got, settled, err := growPool(func(size int) (trial, error) {

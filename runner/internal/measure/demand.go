@@ -36,7 +36,7 @@ const (
 	satisfied urgency = iota
 	narrowing
 	completing // it has too few runs for an interval or a verdict, or is on trial
-	anchoring  // it has no whole run
+	anchoring  // it lacks the run that the others are held against
 	starting   // it has no run at all
 )
 
@@ -56,16 +56,16 @@ type standing struct {
 	estimates []analysis.Estimate // of the counted runs, for each variant after the first
 	// begun is the fidelity of each run that is under way.
 	begun []fidelity
-	// needsWhole is false for an experiment that declares even costs.
-	needsWhole bool
-	spent      time.Duration
+	// anchor is the fidelity that at least one run must have.
+	anchor fidelity
+	spent  time.Duration
 }
 
 // demand decides what a cell needs. rows is the size of the table that it is judged in.
 func (s standing) demand(precision float64, rows int) demand {
 	count := len(s.counted) + len(s.begun)
-	hasWhole := slices.ContainsFunc(s.counted, func(r run) bool { return r.fidelity > short }) ||
-		slices.ContainsFunc(s.begun, func(f fidelity) bool { return f > short })
+	anchored := slices.ContainsFunc(s.counted, func(r run) bool { return r.fidelity >= s.anchor }) ||
+		slices.ContainsFunc(s.begun, func(f fidelity) bool { return f >= s.anchor })
 	owed := owedShort
 	if len(having(s.counted, short)) == 0 && s.next > short {
 		owed = owedWhole
@@ -73,10 +73,10 @@ func (s standing) demand(precision float64, rows int) demand {
 	need, undecided, suspect := s.assess(precision, rows)
 	inRounds := -float64(count)
 	switch {
-	case count == 0:
-		return demand{starting, s.next, 0}
-	case s.needsWhole && !hasWhole:
-		return demand{anchoring, whole, 0}
+	case count == 0 && s.next == short:
+		return demand{starting, short, 0}
+	case !anchored:
+		return demand{anchoring, s.anchor, 0}
 	case count < owed, suspect && count < owedToVerdict:
 		return demand{completing, s.next, inRounds}
 	case count >= mostRuns, need <= 1 && count >= analysis.SettleAfter:

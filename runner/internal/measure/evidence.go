@@ -65,7 +65,7 @@ const (
 // others for as long as they agree with those.
 func weigh(runs []run, precision float64) evidence {
 	shorts, wholes, ordinaries := having(runs, short), having(runs, whole), having(runs, ordinary)
-	if len(ordinaries) > 0 && len(wholes) >= enoughToKnowNoise && dependsOnEarlierBenchmarks(wholes, ordinaries) {
+	if len(ordinaries) > 0 && len(wholes) >= enoughToKnowNoise && dependsOnEarlierBenchmarks(wholes, ordinaries, precision) {
 		return evidence{ordinaries, ordinary}
 	}
 	wholes = append(ordinaries, wholes...)
@@ -93,24 +93,22 @@ func weigh(runs []run, precision float64) evidence {
 
 // dependsOnEarlierBenchmarks reports a cell that reads otherwise after whole runs of
 // the benchmarks before it. Repeating all those is dear, so the gap must be plain.
-func dependsOnEarlierBenchmarks(wholes, ordinaries []run) bool {
+func dependsOnEarlierBenchmarks(wholes, ordinaries []run, precision float64) bool {
 	const (
-		leastRatioGap   = 0.04
 		leastTimeGap    = 0.3 // the machine's speed drifts between runs
 		leastDeviations = 4.5
 	)
-	plain := func(least float64, figure func(results.Replicate) float64) bool {
-		others := valuesOf(wholes, figure)
-		size := math.Abs(analysis.Median(valuesOf(ordinaries, figure)) - analysis.Median(others))
-		atOneOffset := gapBetween(ordinaries, wholes, figure).noSteadier()
-		return size > max(least, leastDeviations*stat.StdDev(others, nil)) || atOneOffset.size > least && atOneOffset.beyondNoise(gapConfidence)
+	model := ordinaries[0].Replicate
+	figures := figuresOf(model, precision)
+	for v := range model.Samples {
+		figures = append(figures, figure{logTime(v), tolerance{far: leastTimeGap}})
 	}
-	for v := range ordinaries[0].Samples {
-		if plain(leastRatioGap, logRatio(v)) || plain(leastTimeGap, logTime(v)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(figures, func(f figure) bool {
+		others := valuesOf(wholes, f.value)
+		size := math.Abs(analysis.Median(valuesOf(ordinaries, f.value)) - analysis.Median(others))
+		atOneOffset := gapBetween(ordinaries, wholes, f.value).noSteadier()
+		return size > max(f.far, leastDeviations*stat.StdDev(others, nil)) || atOneOffset.size > f.far && atOneOffset.beyondNoise(gapConfidence)
+	})
 }
 
 func having(runs []run, f fidelity) []run {

@@ -31,6 +31,9 @@ func (p *pass) run(ctx context.Context) error {
 		for _, st := range p.steps {
 			st.cell.finish(st.ticket)
 		}
+		if p.ordinary {
+			p.suite.inOrdinaryPass = false
+		}
 	})
 	p.machine.RLock()
 	defer p.machine.RUnlock()
@@ -187,9 +190,6 @@ func (p *pass) handleStumble(ctx context.Context, w *walker, fault *stumble, tim
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(w.passed) == 0 {
-		p.suite.hadOrdinaryPass = p.suite.hadOrdinaryPass && !p.ordinary
-	}
 	for _, c := range p.cells() {
 		if c.suite != p.suite {
 			continue
@@ -204,7 +204,7 @@ func (p *pass) handleStumble(ctx context.Context, w *walker, fault *stumble, tim
 			}
 		case !p.alone:
 			if timing == nil && ahead || timing != nil && timing.cell == c {
-				c.switchTo(mode{results.Alone, c.procs})
+				c.method = results.Alone // its runs so far went well, and still count
 			}
 		case name == fault.name, ahead && (fault.name == "" || discover.IsUnder(name, fault.name)):
 			c.fail(err)

@@ -117,7 +117,8 @@ func growPool(try func(size int) (trial, error)) (chosen trial, settled bool, er
 		}
 		chosen = larger
 	}
-	return chosen, settled, nil
+	atMostInputs := chosen.size >= mostLoopPool
+	return chosen, settled && (atMostInputs || !chosen.learnable()), nil
 }
 
 // choosePool sets the size of a cell's pool. Where one is given, it only looks whether
@@ -144,8 +145,8 @@ func (v *visit) choosePool(ctx context.Context) error {
 		return err
 	case c.pool > 0:
 		return v.checkGivenPool(t, best)
-	case !settled && best.size > 1:
-		c.warn(WarnPoolBound, "The result was still moving with the size of the pool when that reached its bound, so it depends on how varied the real inputs are.")
+	case !settled:
+		c.warn(WarnPoolBound, "The pool reached its bound on memory or time before it was seen to be too large for the processor to learn. If the code branches on its data, make each input smaller, or set Pool.")
 	}
 	c.pool = best.size
 	return nil

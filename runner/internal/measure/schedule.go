@@ -154,7 +154,7 @@ func (s *scheduler) nextJob() *job {
 // needsMachine reports a request whose job cannot keep to a lane.
 func (r request) needsMachine() bool {
 	c := r.cell
-	return !c.isBenchmark() || c.method == results.Alone || c.method == results.InTurn && !c.suite.wantsOrdinaryPass(r)
+	return !c.isBenchmark() || c.method == results.Alone || c.method == results.InTurn && r.fidelity != ordinary
 }
 
 // requests returns what the cells want and the budget allows, in random order.
@@ -162,7 +162,9 @@ func (s *scheduler) requests() []request {
 	var requests []request
 	for _, c := range s.cells() {
 		r := request{c, c.demand(s.Precision, len(s.rows)*(max(len(c.planned.Variants), 2)-1))}
-		if r.urgency != satisfied && s.affords(r) {
+		// One ordinary pass at a time lets the next serve all who need one by then.
+		mustWait := r.fidelity == ordinary && c.suite.inOrdinaryPass
+		if r.urgency != satisfied && !mustWait && s.affords(r) {
 			requests = append(requests, r)
 		}
 	}

@@ -126,9 +126,5 @@ func (p *pass) record(st *step, walkers []*walker, finishes []finish) {
 }
 
 func (o observation) or(other observation) observation {
-	return observation{
-		Habits:   probe.Habits{Concurrent: o.Concurrent || other.Concurrent, ReadsClock: o.ReadsClock || other.ReadsClock, Waits: o.Waits || other.Waits},
-		collects: o.collects || other.collects,
-		large:    o.large || other.large,
-	}
+	return observation{o.Or(other.Habits), o.collects || other.collects, o.large || other.large}
 }

@@ -14,8 +14,8 @@ import (
 type suite struct {
 	programs []*discover.Program // by variant
 	layouts  layoutCounter
-	// hadOrdinaryPass is set once a pass has run all its benchmarks whole.
-	hadOrdinaryPass bool
+	// inOrdinaryPass is set while a pass is running all its benchmarks whole.
+	inOrdinaryPass bool
 	// broken names the benchmarks that fail although they passed the survey.
 	broken []string
 }
@@ -31,11 +31,6 @@ func (s *scheduler) joinSuite(c *cell) {
 		s.suites = append(s.suites, &suite{programs: programs})
 	}
 	c.suite = s.suites[i]
-}
-
-// wantsOrdinaryPass reports a request for which every benchmark of the suite runs whole.
-func (su *suite) wantsOrdinaryPass(r request) bool {
-	return r.fidelity == ordinary || r.fidelity == whole && !su.hadOrdinaryPass
 }
 
 // places returns how many offsets the suite's layouts go through.
@@ -64,21 +59,30 @@ type step struct {
 // newPass returns a job that serves the first request, and any that can go with it.
 func (s *scheduler) newPass(first request, requests []request) *job {
 	su := first.cell.suite
-	p := &pass{scheduler: s, suite: su, ordinary: su.wantsOrdinaryPass(first), alone: first.cell.method == results.Alone}
-	su.hadOrdinaryPass = su.hadOrdinaryPass || p.ordinary
+	p := &pass{scheduler: s, suite: su, ordinary: first.fidelity == ordinary, alone: first.cell.method == results.Alone}
+	su.inOrdinaryPass = su.inOrdinaryPass || p.ordinary
 	place := first.cell.nextPlace(su.places())
 	p.layout = su.layouts.next(place, su.places())
 
+	var last int
+	for _, r := range requests {
+		if r.cell.suite == su && r.fidelity == ordinary && p.alone == (r.cell.method == results.Alone) {
+			last = max(last, slices.Index(s.rows, r.cell))
+		}
+	}
 	taken := map[string]bool{}
 	for _, r := range append([]request{first}, requests...) {
 		if r.cell.suite != su {
 			continue
 		}
 		name := r.cell.planned.Benchmarks[0].Name
-		if taken[name] || !p.suits(r, first, place) {
+		if taken[name] || !p.suits(r, first, place, last) {
 			continue
 		}
 		taken[name] = true
+		if r.fidelity == ordinary {
+			r.cell.ordinaryPasses++
+		}
 		st := &step{request: r, ticket: ticket{r.fidelity, place}, length: s.lengthOf(r.fidelity, shortRun)}
 		if p.ordinary {
 			st.ticket.fidelity = ordinary
@@ -94,16 +98,18 @@ func (s *scheduler) newPass(first request, requests []request) *job {
 	}}
 }
 
-// suits reports a request that can be served in the pass that is made for first.
-func (p *pass) suits(r, first request, place int) bool {
+// suits reports a request that can be served in the pass that is made for first. last is
+// the last row that needs an ordinary run.
+func (p *pass) suits(r, first request, place, last int) bool {
 	// leastGainShare keeps runs that gain little from riding along with one that gains much.
 	const leastGainShare = 0.25
 	switch {
 	case p.alone != (r.cell.method == results.Alone):
 		return false
-	case p.ordinary && first.fidelity == whole:
-		return r.cell.firstRow == nil // the first ordinary pass is for all
-	case p.ordinary != (r.fidelity == ordinary), r.needsMachine() != first.needsMachine():
+	case p.ordinary:
+		// The benchmarks on its way run whole in any case, so they may as well be timed.
+		return r.cell.firstRow == nil && slices.Index(p.rows, r.cell) <= last
+	case r.fidelity == ordinary, r.needsMachine() != first.needsMachine():
 		return false
 	case !r.cell.wantsPlace(place, p.suite.places()):
 		return false

@@ -94,7 +94,7 @@ func (v *visit) prepare(ctx context.Context) error {
 		return nil
 	}
 	c.prepared = true
-	// Code may look at GOMAXPROCS before it fans out, so it must be seen with all CPUs.
+	// Code may have sized itself by GOMAXPROCS at start-up, so it must be seen with all CPUs.
 	if c.mayWiden() && v.Supervisor.CPUs() > 1 {
 		seen, err := v.watchWithAllCPUs(ctx)
 		if err != nil {
@@ -118,19 +118,17 @@ func (v *visit) watchWithAllCPUs(ctx context.Context) (observation, error) {
 	return observe(timings), err
 }
 
-// observe goes by most turns, since a library's own goroutine may fill a short one.
 func observe(timings [][]worker.Timing) observation {
-	const leastShareOfTurns = 0.1
 	var seen observation
 	for _, own := range timings {
-		var concurrent float64
+		var others probe.Others
+		var length float64
 		for _, t := range own {
-			if t.Concurrent {
-				concurrent++
-			}
-			seen = seen.or(observation{Habits: probe.Habits{ReadsClock: t.ReadsClock}, large: t.HeapBytes >= largeMemory})
+			others = others.Plus(t.Others)
+			length += t.NS
+			seen = seen.or(observation{Habits: probe.Habits{Concurrent: t.ReadsProcs, ReadsClock: t.ReadsClock}, large: t.HeapBytes >= largeMemory})
 		}
-		seen.Concurrent = seen.Concurrent || concurrent > leastShareOfTurns*float64(len(own))
+		seen.Habits = seen.Or(others.Habits(time.Duration(length)))
 	}
 	return seen
 }

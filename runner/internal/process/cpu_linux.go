@@ -139,6 +139,24 @@ func machineBusyTime() time.Duration {
 	return time.Duration(seconds * float64(time.Second))
 }
 
+// queueTime returns how long a process's threads, apart from the Go runtime's monitor, have
+// wanted a CPU and not had one.
+func queueTime(pid int) time.Duration {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return 0
+	}
+	var total time.Duration
+	for i, id := range threadsOf(pid) {
+		thread, err := proc.Thread(pid, id)
+		if err == nil && i != probe.MonitorThread {
+			stat, _ := thread.Schedstat() // it is empty if the thread has ended
+			total += time.Duration(stat.WaitingNanoseconds)
+		}
+	}
+	return total
+}
+
 // usageOf leaves out file-backed pages, which the kernel can drop.
 func usageOf(pid int) usage {
 	proc, err := procfs.NewProc(pid)

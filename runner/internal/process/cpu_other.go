@@ -17,6 +17,7 @@ func startOnAllCPUs(cmd *exec.Cmd) error { return cmd.Start() }
 func setNice(_, _ int)                   {}
 func ownNice() int                       { return 0 }
 func machineBusyTime() time.Duration     { return 0 }
+func queueTime(int) time.Duration        { return 0 }
 func usageOf(int) usage                  { return usage{} }
 
 // AvailableMemory returns 0, which stands for unknown.

@@ -3,8 +3,6 @@ package process
 import (
 	"os"
 	"time"
-
-	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
 const (
@@ -37,7 +35,7 @@ type Meter struct {
 func StartMeter(workers ...*Process) Meter {
 	m := Meter{workers: workers, foreign: machineBusyTime() - usageOf(os.Getpid()).cpu}
 	for _, w := range workers {
-		m.queued = append(m.queued, probe.QueueTime(w.pid()))
+		m.queued = append(m.queued, queueTime(w.pid()))
 		m.foreign -= usageOf(w.pid()).cpu
 	}
 	return m

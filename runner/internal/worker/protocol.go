@@ -9,6 +9,8 @@ package worker
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
 // An Assignment is the first message to a worker.
@@ -57,7 +59,8 @@ type Timing struct {
 	OpLength time.Duration `json:"op_length,omitempty"`
 	// HeapBytes is the most heap that the worker has had.
 	HeapBytes int64 `json:"heap_bytes"`
-	// Concurrent reports that other goroutines did part of the work.
-	Concurrent bool `json:"concurrent,omitempty"`
-	ReadsClock bool `json:"reads_clock,omitempty"`
+	// Others and ReadsProcs are filled in for Turn.Watch.
+	Others     probe.Others `json:"others,omitzero"`
+	ReadsProcs bool         `json:"reads_procs,omitempty"`
+	ReadsClock bool         `json:"reads_clock,omitempty"`
 }

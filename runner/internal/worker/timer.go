@@ -69,6 +69,7 @@ func (t *Timer) measure(turn Turn, backlog time.Duration) (Timing, error) {
 	runtime.ReadMemStats(&t.stats)
 	bytesBefore, allocsBefore := t.stats.TotalAlloc, t.stats.Mallocs
 	if turn.Watch {
+		probe.TakeProcsRead()
 		probe.StartWatch()
 	}
 	stretch, cpuBefore, began := probe.CurrentStretch(), probe.ProcessTime(), probe.Now()
@@ -88,7 +89,8 @@ func (t *Timer) measure(turn Turn, backlog time.Duration) (Timing, error) {
 	}
 	cpu := probe.ProcessTime() - cpuBefore
 	unbroken, _, _ := stretch.Until(probe.CurrentStretch())
-	timing.Concurrent = probe.IsConcurrent(probe.StopWatch(), wall)
+	timing.Others = probe.StopWatch()
+	timing.ReadsProcs = turn.Watch && probe.TakeProcsRead()
 	runtime.ReadMemStats(&t.stats)
 
 	// Time in which another program had the processor may have been on or off the

@@ -47,11 +47,12 @@ const (
 var edits = []edit{
 	{file: "runtime/proc.go", pattern: `func execute\(gp \*g, .*\) {`, replacement: `$0 if abbenchWatch.on { abbenchExecute(gp) }`},
 	{file: "runtime/proc.go", pattern: `func dropg\(\) {`, replacement: `$0 if abbenchWatch.on { abbenchDrop() }`},
+	{file: "runtime/debug.go", pattern: `func GOMAXPROCS\(n int\) int {`, replacement: `$0 abbenchNoteProcs(n)`},
+	{file: "sync/pool.go", pattern: `runtime\.GOMAXPROCS\(0\)`, replacement: `runtime.GOMAXPROCS(-2)`},
 	{file: "time/time.go", pattern: `func Now\(\) Time {|func (?:Since|Until)\(t Time\) Duration {`, replacement: `$0 abbenchNoteRead()`},
 	{file: "testing/testing.go", pattern: `func MainStart\(deps testDeps, .*{`, replacement: `$0 abbench.deps = deps`},
 	{file: "testing/benchmark.go", pattern: `if sub\.run1\(\) {`, replacement: `if sub.abbenchRun() {`},
 	{file: "testing/benchmark.go", pattern: `b\.runN\(int\(n\)\)`, replacement: `d = b.abbenchRunN(int(n))`},
-	{file: "testing/benchmark.go", pattern: `b\.parallelism = 1\n`, replacement: "b.abbenchBegin(); $0"},
 	{file: "testing/benchmark.go", pattern: `func \(b \*B\) loopSlowPath\(\) bool {`, replacement: `$0 b.abbenchMeet()`, optional: true},
 	{file: "testing/benchmark.go", pattern: `func \(b \*B\) ResetTimer\(\) {`, replacement: `$0 b.abbenchReset()`},
 	{file: "testing/benchmark.go", pattern: `b\.start = ` + clockNow, replacement: `b.abbenchStart(); $0; abbenchTakeClockRead()`},

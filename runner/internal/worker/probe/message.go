@@ -86,9 +86,14 @@ type Result struct {
 
 // Habits are the ways in which timed code can depend on more than its own CPU.
 type Habits struct {
-	Concurrent bool // other goroutines or threads do part of the work
+	Concurrent bool // other goroutines or threads do part of the work, or may
 	ReadsClock bool
 	Waits      bool // it sleeps, or blocks on a device or on another process
+}
+
+// Or returns the habits that either has.
+func (h Habits) Or(other Habits) Habits {
+	return Habits{h.Concurrent || other.Concurrent, h.ReadsClock || other.ReadsClock, h.Waits || other.Waits}
 }
 
 const (

@@ -1,14 +1,8 @@
 package probe
 
-import (
-	"os"
-	"time"
-)
+import "time"
 
 const (
-	// leastIdleShare is the share of its time that a benchmark must spend idle to
-	// count as waiting. Less than that may be an error of the kernel's accounts.
-	leastIdleShare = 0.005
 	// leastThreadShare is the share of the time that threads unknown to the Go
 	// scheduler, as in C code, must use for the code to count as concurrent.
 	leastThreadShare = 0.2
@@ -25,8 +19,6 @@ const (
 type Stopwatch struct {
 	Order
 
-	// These are readings from the start of the call.
-	began, beganCPU, beganQueue time.Duration
 	// These are readings from the last Start or Stop.
 	toggled, toggledCPU time.Duration
 	stretch             Stretch
@@ -38,21 +30,10 @@ type Stopwatch struct {
 // A tally sums up what happened since the benchmark's timer was last reset.
 type tally struct {
 	timed, wall              time.Duration
-	others, otherThreads     time.Duration
+	others                   Others
+	otherThreads             time.Duration
 	paused, longestPause     time.Duration
 	choseToWait, readOnClock bool
-}
-
-// Begin readies the stopwatch for a run of the benchmark.
-func (s *Stopwatch) Begin() {
-	s.Reset()
-	if s.Watch {
-		s.beganQueue = QueueTime(os.Getpid())
-	}
-	s.beganCPU = ProcessTime()
-	s.began = Now()
-	s.toggled = s.began
-	TakeClockRead()
 }
 
 // Reset forgets the time so far, as b.ResetTimer does.
@@ -77,6 +58,8 @@ func (s *Stopwatch) Start() {
 	s.toggled = now
 	if s.Watch {
 		StartWatch()
+	}
+	if s.Sharers > 0 {
 		s.stretch = CurrentStretch()
 		s.toggledCPU = ProcessTime()
 	}
@@ -100,14 +83,14 @@ func (s *Stopwatch) Stop(clockRead bool, wall time.Duration) time.Duration {
 	elapsed := s.Elapsed(clockRead, wall)
 	s.timed += elapsed
 	s.wall += wall
-	if s.Watch {
+	s.others = s.others.Plus(StopWatch())
+	// A sharer has one processor, so even the runtime's own work is on this thread.
+	if s.Sharers > 0 {
 		unbroken, sameThread, used := s.stretch.Until(CurrentStretch())
 		s.choseToWait = s.choseToWait || !unbroken
-		// With one processor, the runtime's own work is on this thread too.
-		if s.Sharers > 0 && sameThread && !unbroken {
+		if sameThread && !unbroken {
 			s.otherThreads += ProcessTime() - s.toggledCPU - used
 		}
-		s.others += StopWatch()
 	}
 	s.toggled = Now()
 	TakeClockRead()
@@ -131,14 +114,9 @@ func (s *Stopwatch) Goal(timed, wall time.Duration) time.Duration {
 // clock around the timed part, so those count if the benchmark has metrics.
 func (s *Stopwatch) Habits(hasMetrics bool) Habits {
 	readOffClock := TakeClockRead() || s.readOffClock
-	h := Habits{ReadsClock: s.readOnClock || readOffClock && hasMetrics}
-	if !s.Watch {
-		return h
-	}
-	h.Concurrent = IsConcurrent(s.others, s.wall) || float64(s.otherThreads) > leastThreadShare*float64(s.timed)
-	if ExactProcessTime {
-		idle := Now() - s.began - (ProcessTime() - s.beganCPU) - (QueueTime(os.Getpid()) - s.beganQueue)
-		h.Waits = s.choseToWait && float64(idle) > leastIdleShare*float64(s.timed)
-	}
-	return h
+	return s.others.Habits(s.wall).Or(Habits{
+		Concurrent: TakeProcsRead() || float64(s.otherThreads)*float64(s.Sharers) > leastThreadShare*float64(s.wall),
+		ReadsClock: s.readOnClock || readOffClock && hasMetrics,
+		Waits:      s.choseToWait,
+	})
 }

@@ -70,20 +70,6 @@ func CurrentStretch() Stretch {
 	return Stretch{syscall.Gettid(), int64(usage.Nvcsw), time.Duration(usage.Utime.Nano() + usage.Stime.Nano())} //nolint:unconvert // it is 32 bits on some machines
 }
 
-// QueueTime returns how long a process's threads have wanted a processor and not
-// had one. It leaves out the monitor.
-func QueueTime(pid int) time.Duration {
-	var total time.Duration
-	for i, thread := range Threads(pid) {
-		fields := strings.Fields(readProc(strconv.Itoa(pid) + "/task/" + strconv.Itoa(thread) + "/schedstat"))
-		if i != MonitorThread && len(fields) > 1 {
-			nanoseconds, _ := strconv.ParseInt(fields[1], 10, 64) // the kernel writes a number
-			total += time.Duration(nanoseconds)
-		}
-	}
-	return total
-}
-
 // Threads lists a process's threads in the order of their creation.
 func Threads(pid int) []int {
 	dir, err := os.Open("/proc/" + strconv.Itoa(pid) + "/task")
@@ -104,9 +90,9 @@ func Threads(pid int) []int {
 // residentBytes returns the memory that the process holds, and the most that it has held
 // since resetPeak. Pages of files, such as the program's own, do not count.
 func residentBytes() (now, peak int64) {
-	status := readProc("self/status")
+	status, _ := os.ReadFile("/proc/self/status")
 	field := func(name string) int64 {
-		_, rest, _ := strings.Cut(status, "\n"+name+":")
+		_, rest, _ := strings.Cut(string(status), "\n"+name+":")
 		number, _, _ := strings.Cut(rest, "kB")
 		kibibytes, _ := strconv.ParseInt(strings.TrimSpace(number), 10, 64) // 0 stands for unknown
 		return kibibytes << 10
@@ -119,10 +105,4 @@ func residentBytes() (now, peak int64) {
 func resetPeak() bool {
 	const resetPeakRSS = "5" // see proc_pid_clear_refs(5)
 	return os.WriteFile("/proc/self/clear_refs", []byte(resetPeakRSS), 0) == nil
-}
-
-// readProc returns "" for a file that this kernel lacks, or of a thread that has ended.
-func readProc(name string) string {
-	text, _ := os.ReadFile("/proc/" + name)
-	return string(text)
 }

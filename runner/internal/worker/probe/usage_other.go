@@ -23,9 +23,6 @@ func CurrentStretch() Stretch { return Stretch{} }
 // ProcessTime returns the processor time that the process has used.
 func ProcessTime() time.Duration { return 0 }
 
-// QueueTime returns how long a process's threads have waited for a processor.
-func QueueTime(int) time.Duration { return 0 }
-
 // residentBytes returns what the Go runtime holds of the system's memory. It
 // gives memory back slowly, so that stands in for the recent peak too.
 func residentBytes() (now, peak int64) {
