@@ -25,10 +25,24 @@ func redact(v reflect.Value, hide func(string) string) {
 			}
 		}
 	case reflect.Map:
-		if texts, ok := v.Interface().(map[string]string); ok {
-			for key, text := range texts {
-				texts[key] = hide(text)
-			}
-		}
+		redactMap(v, hide)
 	}
+}
+
+// redactMap covers the keys too, since a benchmark names its own metrics. Neither a
+// key nor a value can be changed in place, so each entry is copied and put back.
+func redactMap(m reflect.Value, hide func(string) string) {
+	for _, oldKey := range m.MapKeys() {
+		key := redactedCopy(oldKey, hide)
+		value := redactedCopy(m.MapIndex(oldKey), hide)
+		m.SetMapIndex(oldKey, reflect.Value{})
+		m.SetMapIndex(key, value)
+	}
+}
+
+func redactedCopy(v reflect.Value, hide func(string) string) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	redact(copied, hide)
+	return copied
 }

@@ -63,7 +63,7 @@ func do[T any](ctx context.Context, name string, c Config, work func(*job) (T, e
 
 // open checks the flags, and readies the sides for building.
 func (j *job) open(ctx context.Context) error {
-	if err := cmp.Or(j.checkNumbers(), checkTestFlags(j.testArgs)); err != nil {
+	if err := cmp.Or(j.checkNumbers(), j.checkLinkerQuotes(), checkTestFlags(j.testArgs)); err != nil {
 		return err
 	}
 	patterns := j.Packages

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,19 @@ func (j *job) noteSecrets() {
 	for _, s := range j.Sides {
 		j.secrets.Publish(s.Name, s.Revision)
 	}
+}
+
+// checkLinkerQuotes refuses `-ldflags -X NAME=VALUE`. The value may be a secret, and
+// would be quoted in an error as a revision or a package.
+func (j *job) checkLinkerQuotes() error {
+	flags := j.BuildFlags
+	for _, s := range j.Sides {
+		flags = slices.Concat(flags, s.Flags)
+	}
+	if slices.Contains(flags, "-ldflags=-X") {
+		return errors.New("the value of -ldflags lacks its quotes: write -ldflags '-X NAME=VALUE'")
+	}
+	return nil
 }
 
 // noteSecretsOf learns what only the go command knows of a side, such as the
