@@ -30,3 +30,14 @@ func TestLoggedCommandsAreReadBack(t *testing.T) {
 		t.Errorf("words: %q", words)
 	}
 }
+
+func TestSettingsThatGoWouldIgnoreAreRefused(t *testing.T) {
+	for settings, valid := range map[[2]string]bool{
+		{"", ""}: true, {"v3", "400"}: true, {"v1", "off"}: true, {"v4", "-1"}: true,
+		{"V3", ""}: false, {"3", ""}: false, {"v9", ""}: false, {"v1", "400%"}: false, {"v1", "OFF"}: false,
+	} {
+		if err := checkSettings(settings[0], settings[1]); (err == nil) != valid {
+			t.Errorf("%q: %v", settings, err)
+		}
+	}
+}

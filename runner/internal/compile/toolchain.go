@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/abbench/abbench/runner/internal/source"
@@ -17,6 +19,9 @@ import (
 
 // oldestGo is the oldest release that the workers compile under.
 const oldestGo = "go1.22"
+
+// amd64Level matches a valid GOAMD64, which is empty on other architectures.
+var amd64Level = regexp.MustCompile(`^(v[1-4])?$`)
 
 // A toolchain is the go command as it behaves for one side.
 type toolchain struct {
@@ -46,6 +51,9 @@ func newToolchain(ctx context.Context, w *workspace, dir string, env, flags []st
 	if version.IsValid(release) && version.Compare(version.Lang(release), oldestGo) < 0 {
 		return nil, fmt.Errorf("the toolchain is %s, and abbench needs %s or later", release, oldestGo)
 	}
+	if err := checkSettings(t.vars["GOAMD64"], Side{Env: env}.variable("GOGC")); err != nil {
+		return nil, err
+	}
 	if err := t.readFlags(flags); err != nil {
 		return nil, err
 	}
@@ -54,6 +62,19 @@ func newToolchain(ctx context.Context, w *workspace, dir string, env, flags []st
 		return t, t.relocate(w)
 	}
 	return t, nil
+}
+
+// checkSettings refuses values that Go would replace by its default without a word.
+// A side with a slip in one would be the same as the baseline, and read "same".
+func checkSettings(goamd64, gogc string) error {
+	if !amd64Level.MatchString(goamd64) {
+		return fmt.Errorf("GOAMD64=%s would be ignored: write v1, v2, v3 or v4", goamd64)
+	}
+	_, err := strconv.ParseInt(gogc, 10, 32)
+	if err != nil && gogc != "" && gogc != "off" {
+		return fmt.Errorf("GOGC=%s would be ignored: write a whole number such as 400, or off", gogc)
+	}
+	return nil
 }
 
 // findGo returns the go command that a side's own GOROOT or PATH leads to.
