@@ -60,7 +60,11 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	return suggest.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+	err = suggest.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
+	if cmd.Flags().Lookup("short") != nil {
+		return fmt.Errorf("%w. A flag that your tests define goes after --", err)
+	}
+	return err
 }
 
 // withDoubleDashes lets flags be typed as the go command's are: -bench, -tags.

@@ -63,7 +63,7 @@ func (e *NoMatchError) Error() string {
 	for _, name := range e.Names {
 		words = append(words, strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '=' })...)
 	}
-	if near, ok := nearest(e.Pattern, words); ok {
+	if near, ok := nearest(e.Pattern, words); ok && near != e.Pattern {
 		text += fmt.Sprintf(": did you mean %q?", near)
 	}
 	return fmt.Sprintf("%s (names are like %q)", text, e.Names[0])

@@ -11,6 +11,7 @@ func TestMessages(t *testing.T) {
 		`unknown axis "n": there are none`:                                                            Unknown("axis", "n", nil),
 		`--filter "radiks" matches nothing: did you mean "radix"? (names are like "sort/kind=radix")`: NoMatch("--filter", "radiks", names),
 		`--filter "enormous" matches nothing (names are like "sort/kind=radix")`:                      NoMatch("--filter", "enormous", names),
+		`--bench "radix" matches nothing (names are like "sort/kind=radix")`:                          NoMatch("--bench", "radix", names),
 		`--bench "X" matches nothing`:                                                                 NoMatch("--bench", "X", nil),
 	} {
 		if err.Error() != want {

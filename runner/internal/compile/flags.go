@@ -186,6 +186,16 @@ func parseFlags(words []string) (flagList, error) {
 	return flags, nil
 }
 
+// explainUnknownFlag replaces the usage of `go list`, which the user never ran.
+func explainUnknownFlag(err error) error {
+	complaint, _, _ := strings.Cut(err.Error(), "\n")
+	name, isUnknown := strings.CutPrefix(complaint, "flag provided but not defined: ")
+	if !isUnknown {
+		return err
+	}
+	return fmt.Errorf("%s is no flag of the go command. A flag that your tests define goes after --, for all sides", name)
+}
+
 // lookUp returns a flag's value, and whether the flag is there.
 func (l flagList) lookUp(name string) (string, bool) {
 	for _, f := range slices.Backward(l) {

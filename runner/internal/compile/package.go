@@ -115,7 +115,7 @@ func (t *Tree) list(ctx context.Context, patterns []string) (Listing, error) {
 	args := slices.Concat([]string{"list", "-e", "-deps", "-test", "-json=" + packageFields}, flags, []string{"--"}, patterns)
 	out, err := t.command.Output(ctx, args...)
 	if err != nil {
-		return Listing{}, err
+		return Listing{}, explainUnknownFlag(err)
 	}
 	l := Listing{All: map[string]Package{}}
 	for decoder := json.NewDecoder(strings.NewReader(out)); decoder.More(); {

@@ -62,6 +62,8 @@ func Benchmarks(ctx context.Context, s *process.Supervisor, b *compile.Builder, 
 		return plan, nil
 	case len(f.rows.offered) > 0:
 		return Plan{}, suggest.NoMatch("--filter", q.Filter.String(), f.rows.offered)
+	case len(f.declared) > 0 && f.skipsSome():
+		return Plan{}, suggest.NoMatch("after --skip, --bench", q.Bench, nil)
 	case len(f.declared) > 0:
 		return Plan{}, suggest.NoMatch("--bench", q.Bench, f.declared)
 	}
@@ -77,6 +79,12 @@ type benchmarkFinder struct {
 	rows rowList
 	// declared holds the names that Bench was tried on.
 	declared []string
+}
+
+// skipsSome reports whether a test flag may have taken benchmarks out.
+func (f *benchmarkFinder) skipsSome() bool {
+	args := slices.Concat(f.trees[len(f.trees)-1].TestFlags, f.TestArgs)
+	return slices.ContainsFunc(args, func(arg string) bool { return compile.FlagName(arg) == "skip" })
 }
 
 // report says what is being done to a side's package.
