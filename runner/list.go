@@ -119,7 +119,7 @@ func (l Listing) MarshalJSON() ([]byte, error) {
 	return json.Marshal(entries)
 }
 
-// String returns a paragraph for each experiment and benchmark.
+// String returns a paragraph for each experiment, and one for each package's benchmarks.
 func (l Listing) String() string {
 	var text strings.Builder
 	line := func(label string, items ...string) {
@@ -137,13 +137,12 @@ func (l Listing) String() string {
 		line("matrices", matrixSizes(e.Matrices)...)
 		text.WriteString("\n")
 	}
-	for _, b := range l.Benchmarks {
-		fmt.Fprintln(&text, human.Text(b.Name+" (Go benchmark in "+b.Package+")"))
-		for _, cell := range b.Cells {
-			line("cell", cell)
-		}
-		for _, problem := range b.Problems {
-			line("not run", problem)
+	for _, inPackage := range human.Grouped(l.Benchmarks, func(b Benchmark) string { return b.Package }) {
+		fmt.Fprintln(&text, human.Text("Go benchmarks in "+inPackage[0].Package))
+		for _, b := range inPackage {
+			for _, row := range slices.Concat(b.Cells, b.Problems) {
+				fmt.Fprintln(&text, "  "+human.Text(row))
+			}
 		}
 		text.WriteString("\n")
 	}

@@ -72,6 +72,9 @@ func (d *Display) Show(activity string, spent, expected time.Duration) {
 	}
 	done := min(max(float64(spent)/float64(expected), 0), nearlyDone)
 	text := fmt.Sprintf("%v left: %s", max(expected-spent, time.Second).Round(time.Second), activity)
+	if spent > expected {
+		text = "finishing: " + activity // how long the owed work takes is unknown
+	}
 	if width := TerminalWidth(d.w); width > 0 {
 		d.draw(text, done, width)
 		return

@@ -126,6 +126,14 @@ func (b *Builder) progress(activity string) {
 	}
 }
 
+// about names the side in an activity, if there are several.
+func (b *Builder) about(activity string, side Side) string {
+	if len(b.config.Sides) == 1 {
+		return activity
+	}
+	return activity + " of " + side.Name
+}
+
 // moduleRoot returns the folder of the go.mod that governs dir, or else dir.
 func moduleRoot(dir string) string {
 	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {

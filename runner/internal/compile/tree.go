@@ -39,7 +39,9 @@ func (b *Builder) newTree(ctx context.Context, side Side, files *source.Tree) (*
 	if filepath.IsAbs(work) {
 		env = append(env, "GOWORK="+files.Path(b.resolve(work)))
 	}
-	b.progress("listing the packages of " + side.Name)
+	if side.commit() == "" || files != b.working {
+		b.progress(b.about("listing the packages", side))
+	}
 	chain, err := newToolchain(ctx, b.workspace, dir, env, slices.Concat(b.config.Flags, side.Flags))
 	if err != nil {
 		return nil, err
