@@ -169,9 +169,33 @@ func TestRedactReachesEveryText(t *testing.T) {
 		Sides: []Side{{Env: []string{"A=secret"}, Revision: &Revision{Name: "secret"}, Toolchain: Toolchain{Settings: map[string]string{"-tags": "secret"}}}},
 		Cells: []Cell{{Failure: "secret", Warnings: []Warning{{Text: "secret"}}}},
 	}
+	r.Cells[0].Replicates = []Replicate{{Samples: []Sample{{Metrics: map[string]float64{"secret/op": 7}}}}}
+	r.Comparisons = []Comparison{{Metrics: map[string]Metric{"secret/op": {}}}}
+	r.Measurements = []Measurement{{Metrics: map[string]Level{"secret/op": {}}}}
 	r.Redact(func(text string) string { return strings.ReplaceAll(text, "secret", "hidden") })
 	var file strings.Builder
 	if err := r.Encode(&file); err != nil || strings.Contains(file.String(), "secret") || !strings.Contains(file.String(), "A=hidden") {
 		t.Errorf("got %s, %v", &file, err)
+	}
+	if got := r.Cells[0].Replicates[0].Samples[0].Metrics; got["hidden/op"] != 7 {
+		t.Errorf("the metric became %v", got)
+	}
+}
+
+func TestFaultIgnoresOnlyWhatIsIncidental(t *testing.T) {
+	const crash = "panic: code 0x12\ngoroutine 7 [running]:\np.F(0x4ed27b?)\n\t/work/p/p.go:9 +0x7e"
+	for change, isSame := range map[[2]string]bool{
+		{"goroutine 7", "goroutine 20"}: true,
+		{"0x4ed27b?", "0x0?"}:           true,
+		{"/work", "/tmp/a tree/work"}:   true,
+		{"+0x7e", "+0x80"}:              true,
+		{"0x12", "0x13"}:                false,
+		{"p.go:9", "p.go:10"}:           false,
+		{"p.F", "p.G"}:                  false,
+	} {
+		other := strings.Replace(crash, change[0], change[1], 1)
+		if got := Fault(other) == Fault(crash); got != isSame {
+			t.Errorf("%q: the same fault: %v", change, got)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/abbench/abbench/internal/human"
@@ -16,10 +15,6 @@ const (
 	mostOutputLines = 30  // lines of one failure's output
 	mostLineLength  = 400 // characters in one of them
 )
-
-// incidental matches what differs between two runs into one fault: addresses, and the
-// numbers of goroutines.
-var incidental = regexp.MustCompile(`\b0x[0-9a-f]{8,}\b|goroutine \d+`)
 
 // output is what follows the cause of a failure.
 func (p place) output() string {
@@ -39,7 +34,7 @@ type fault struct {
 // "exit status 1", is often that of unrelated failures too. With no more than that line
 // to go by, only the cells of one benchmark or experiment are taken to share a fault.
 func (p place) fault() fault {
-	f := fault{section: p.section(), text: incidental.ReplaceAllString(p.cell.Failure, "")}
+	f := fault{section: p.section(), text: results.Fault(p.cell.Failure)}
 	if p.output() == "" {
 		f.experiment = p.experiment
 	}

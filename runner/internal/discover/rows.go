@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
@@ -70,6 +71,9 @@ func (r row) present() []entrant {
 
 // absences returns why the others cannot.
 func (r row) absences() []string {
+	if len(r.entrants) == 1 && r.entrants[0].finding.State == probe.Skipped {
+		return []string{withDetail("it is skipped", r.entrants[0].finding.Log)}
+	}
 	var reasons []string
 	for _, e := range r.entrants {
 		if e.isAbsent() {
@@ -79,14 +83,21 @@ func (r row) absences() []string {
 	return reasons
 }
 
-// failure says how the entrants failed, without repeating a message. It is "" if none did.
+// failure says how the entrants failed. It is "" if none did. Each fault comes once,
+// with all who ran into it, lest one side be blamed for what both do.
 func (r row) failure() string {
-	var logs, failures []string
-	for _, e := range r.entrants {
-		if e.failed() && !slices.Contains(logs, e.finding.Log) {
-			logs = append(logs, e.finding.Log)
-			failures = append(failures, withDetail(e.variant+": the benchmark failed", e.finding.Log))
+	failed := slices.DeleteFunc(slices.Clone(r.entrants), func(e entrant) bool { return !e.failed() })
+	var failures []string
+	for _, alike := range human.Grouped(failed, func(e entrant) string { return results.Fault(e.finding.Log) }) {
+		var names []string
+		for _, e := range alike {
+			names = append(names, e.variant)
 		}
+		text := withDetail("the benchmark failed", alike[0].finding.Log)
+		if len(r.entrants) > 1 {
+			text = human.List(names) + ": " + text
+		}
+		failures = append(failures, text)
 	}
 	return strings.Join(failures, "\n")
 }
