@@ -150,8 +150,12 @@ func benchValues(p place, samples []results.Sample, ns float64) []benchfmt.Value
 	add(math.Trunc(mean(func(s results.Sample) float64 { return s.AllocBytes })), results.UnitAllocBytes)
 	add(math.Trunc(mean(func(s results.Sample) float64 { return s.Allocs })), results.UnitAllocs)
 	for _, unit := range slices.Sorted(maps.Keys(reported)) {
+		value := stat.Mean(reported[unit], nil)
+		if unit == results.UnitThroughput {
+			value = shapes.Round(value, valueDigits)
+		}
 		if field(unit) != "" {
-			add(stat.Mean(reported[unit], nil), field(unit))
+			add(value, field(unit))
 		}
 	}
 	return values

@@ -62,7 +62,7 @@ func platform(rec *results.Record) string {
 	differing := differingSettings(rec.Sides)
 	for _, name := range slices.Sorted(maps.Keys(rec.Toolchain.Settings)) {
 		if !slices.Contains(differing, name) {
-			settings = append(settings, name+"="+rec.Toolchain.Settings[name])
+			settings = append(settings, quoteValue(name+"="+rec.Toolchain.Settings[name]))
 		}
 	}
 	return fmt.Sprintf("Measured by %s in %s with seed %d, on %s, %s; %s.",
@@ -195,6 +195,8 @@ func outputs(rec *results.Record) string {
 		return ""
 	case len(unchecked) == 0:
 		return "Outputs were compared before timing."
+	case len(rec.Sides) > 1 && slices.ContainsFunc(unchecked, func(e results.Experiment) bool { return !e.GoBenchmark }):
+		return "Outputs were not compared between the sides."
 	case len(unchecked) == len(rec.Experiments):
 		return "The benchmarks return nothing, so outputs were not compared."
 	}

@@ -77,19 +77,27 @@ type metricRow struct {
 	metric results.Metric
 }
 
+func (r metricRow) moves() bool { return r.metric.Verdict != "" && r.metric.Verdict != results.Same }
+
 // needsDetail reports whether a metric's interval and verdict add to its column.
 func (r metricRow) needsDetail() bool {
 	m := r.metric
-	if m.Verdict == "" || m.Verdict == results.Same {
+	if !r.moves() {
 		return false
 	}
 	switch r.unit.name {
 	case results.UnitAllocBytes, results.UnitAllocs:
 		return m.Difference != nil && m.Difference.High-m.Difference.Low > tightShare*math.Abs(m.Variant-m.Baseline)
 	case results.UnitThroughput:
-		return !r.Measured() || !relative(m) || math.Abs(m.Variant/m.Baseline*r.Ratio-1) > mirrorSlack
+		return !r.mirrorsTime()
 	}
 	return true
+}
+
+// mirrorsTime reports an MB/s that says only what the row's time has said.
+func (r metricRow) mirrorsTime() bool {
+	m := r.metric
+	return r.unit.name == results.UnitThroughput && r.Measured() && relative(m) && math.Abs(m.Variant/m.Baseline*r.Ratio-1) <= mirrorSlack
 }
 
 // metricTable gives the interval and the verdict of each metric that is not the same.
@@ -102,6 +110,7 @@ func metricTable(rec *results.Record, rows []row) (table, bool) {
 			all = append(all, metricRow{r, u, u.of(r.Comparison)})
 		}
 	}
+	plain := filtered(all, func(r metricRow) bool { return r.moves() && !r.needsDetail() })
 	all = filtered(all, metricRow.needsDetail)
 	if len(all) == 0 {
 		return table{}, false
@@ -141,8 +150,12 @@ func metricTable(rec *results.Record, rows []row) (table, bool) {
 		numbers("change", answer, lines, func(r metricRow) string { return r.unit.change(r.metric) }),
 		numbers("95% interval", answer, lines, func(r metricRow) string { return r.unit.interval(r.metric) }),
 		words("verdict", answer, lines, func(r metricRow) string { return string(r.metric.Verdict) }))
+	if len(plain) > 0 {
+		titles := distinct(mapped(plain, func(r metricRow) string { return r.unit.title }))
+		t.Notes = append(t.Notes, "Not repeated here: changes in "+human.List(titles)+" to which an interval would add nothing.")
+	}
 	if len(lines) < len(all) {
-		t.Notes = []string{fmt.Sprintf("Showing %d of %d. --format csv has them all.", len(lines), len(all))}
+		t.Notes = append(t.Notes, fmt.Sprintf("Showing %d of %d. --format csv has them all.", len(lines), len(all)))
 	}
 	return t, true
 }

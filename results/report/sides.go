@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
 )
@@ -26,15 +28,27 @@ func addSides(p page, sides []results.Side) {
 
 // describeSide leaves to the method the toolchain that all sides share.
 func describeSide(s results.Side, all []results.Side) string {
-	own := slices.Concat(s.Env, s.Flags)
-	var settings []string
+	settings := slices.Concat(s.Env, s.Flags)
 	for _, name := range differingSettings(all) {
-		if value, ok := s.Toolchain.Settings[name]; ok && !slices.Contains(own, name+"="+value) {
+		value, ok := s.Toolchain.Settings[name]
+		// The toolchain may spell a value otherwise, as it does a profile's path.
+		isGiven := slices.ContainsFunc(settings, func(word string) bool { return word == name || strings.HasPrefix(word, name+"=") })
+		if ok && !isGiven {
 			settings = append(settings, name+"="+value)
 		}
 	}
 	pgo := map[results.PGO]string{results.PGOApplied: "PGO took effect", results.PGONoEffect: "PGO had no effect"}[s.PGO]
-	return human.Join("; ", revisionOf(s), strings.Join(slices.Concat(own, settings), " "), releaseOf(s, all), pgo)
+	revision := strings.TrimPrefix(revisionOf(s), s.Name+" at ") // the side's name comes before it
+	return human.Join("; ", revision, strings.Join(mapped(settings, quoteValue), " "), releaseOf(s, all), pgo)
+}
+
+// quoteValue keeps a value with spaces, as in -gcflags='-N -l', from reading as two settings.
+func quoteValue(setting string) string {
+	name, value, _ := strings.Cut(setting, "=")
+	if !strings.Contains(value, " ") {
+		return setting
+	}
+	return name + "=" + shellquote.Join(value)
 }
 
 // releaseOf says which Go built a side, unless all ask for the same one and got one.
@@ -81,6 +95,14 @@ func sourceOf(s results.Side) string {
 	return s.Revision.Commit
 }
 
+// commitOf returns the commit that a side is, or that its working tree is on.
+func commitOf(s results.Side) string {
+	if s.Revision == nil {
+		return ""
+	}
+	return s.Revision.Commit
+}
+
 func differ(sides []results.Side, property func(results.Side) string) bool {
 	return len(distinct(mapped(sides, property))) > 1
 }
@@ -103,9 +125,13 @@ func differences(sides []results.Side) string {
 			found = append(found, name)
 		}
 	}
-	check("revision", sourceOf)
+	if differ(sides, commitOf) {
+		check("revision", sourceOf)
+	} else {
+		check("uncommitted changes (if any)", sourceOf)
+	}
 	check("variables", func(s results.Side) string { return strings.Join(slices.Sorted(slices.Values(s.Env)), "\x00") })
-	check("build flags", func(s results.Side) string { return strings.Join(s.Flags, "\x00") })
+	check("flags", func(s results.Side) string { return strings.Join(s.Flags, "\x00") })
 	hasOwn := slices.ContainsFunc(sides, func(s results.Side) bool { return len(s.Env)+len(s.Flags) > 0 })
 	if !hasOwn && len(differingSettings(sides)) > 0 {
 		found = append(found, "build settings")

@@ -60,7 +60,7 @@ func comparisonSummary(rec *results.Record) []string {
 	lines := []string{counts}
 	timed := filtered(rows, row.Measured)
 	switch {
-	case len(timed) == 0:
+	case len(timed) < 2: // the worst cell says it all
 	case len(rec.Sides) > 2:
 		lines = append(lines, mapped(human.Grouped(timed, func(r row) string { return r.Variant }), sideSummary)...)
 	default:
@@ -117,7 +117,11 @@ func geometricMean(rows []row) string {
 
 // sideSummary sums up the timed rows of one side. A mean over several would say nothing.
 func sideSummary(rows []row) string {
-	return fmt.Sprintf("%s against %s: %s. Geometric mean: %s.", rows[0].Variant, rows[0].Baseline, tally(mapped(rows, row.outcome)), geometricMean(rows))
+	sides := rows[0].Variant + " against " + rows[0].Baseline
+	if len(rows) == 1 {
+		return fmt.Sprintf("%s: %s, %s.", sides, rows[0].change(), rows[0].outcome())
+	}
+	return fmt.Sprintf("%s: %s. Geometric mean: %s.", sides, tally(mapped(rows, row.outcome)), geometricMean(rows))
 }
 
 func byRatio(a, b row) int { return cmp.Compare(a.Ratio, b.Ratio) }
@@ -150,6 +154,10 @@ func metricSummary(rows []row) []string {
 	for _, u := range unitsOf(rows) {
 		with := func(verdict results.Verdict) []row {
 			return filtered(rows, func(r row) bool { return u.of(r.Comparison).Verdict == verdict })
+		}
+		moved := filtered(mapped(rows, func(r row) metricRow { return metricRow{r, u, u.of(r.Comparison)} }), metricRow.moves)
+		if len(moved) > 0 && len(filtered(moved, metricRow.mirrorsTime)) == len(moved) {
+			continue // the lines on time have said it
 		}
 		var findings []string
 		for _, verdict := range []results.Verdict{results.Lower, results.Higher, results.Added, results.Removed, results.Unsure} {

@@ -100,6 +100,7 @@ func TestOneVariantKeepsItsNameInBenchfmt(t *testing.T) {
 
 func TestSidesSayWhatDiffers(t *testing.T) {
 	built := results.Toolchain{Go: "go1.26.8"}
+	profiled := results.Toolchain{Settings: map[string]string{"-pgo": "x"}}
 	commit := func(name, hash string) results.Side {
 		return results.Side{Revision: &results.Revision{Name: name, Commit: hash}}
 	}
@@ -109,9 +110,13 @@ func TestSidesSayWhatDiffers(t *testing.T) {
 	}{
 		{commit("main", "aa"), commit("next", "bb"), "The sides differ in revision."},
 		{commit("main", "aa"), commit("v1.0", "aa"), "Nothing differs between the sides, so"},
-		{commit("main", "aa"), results.Side{Revision: &results.Revision{Commit: "aa", WorkingTree: true}}, "The sides differ in revision."},
+		{commit("main", "aa"), results.Side{Revision: &results.Revision{Commit: "aa", WorkingTree: true}}, "differ in uncommitted changes (if any)."},
+		{commit("main", "aa"), results.Side{Revision: &results.Revision{Commit: "bb", WorkingTree: true}}, "The sides differ in revision."},
+		{results.Side{Name: "main", Revision: commit("main", "aa").Revision}, commit("next", "bb"), "- main: aa."},
+		{results.Side{}, results.Side{Flags: []string{"-gcflags=-N -l"}}, "; -gcflags='-N -l'."},
+		{results.Side{}, results.Side{Flags: []string{"-pgo=../x"}, Toolchain: profiled}, "; -pgo=../x."},
 		{results.Side{Env: []string{"KEY=…"}}, results.Side{Env: []string{"KEY=…"}}, "unless it is a value that the record leaves out"},
-		{results.Side{}, results.Side{Flags: []string{"-pgo=x"}, PGO: results.PGONoEffect}, "PGO had no effect. The sides differ in build flags."},
+		{results.Side{}, results.Side{Flags: []string{"-pgo=x"}, PGO: results.PGONoEffect}, "PGO had no effect. The sides differ in flags."},
 		{results.Side{Toolchain: built}, results.Side{Toolchain: built, RequestedGo: "go1.27.0"}, "built by go1.26.8, although it asks for go1.27.0"},
 		{results.Side{Toolchain: built}, results.Side{Toolchain: built, RequestedGo: "go1.24"}, "built by go1.26.8, which is newer than the go1.24 that it asks for"},
 		{results.Side{Toolchain: built}, results.Side{Toolchain: built, RequestedGo: "go1.26"}, "built by go1.26.8, as requested"},
@@ -146,4 +151,29 @@ func TestMethodSaysHowEachCellRan(t *testing.T) {
 	rec.Cells[1].Pool = 4096
 	wantInOrder(t, prose(t, rec), "no other worker alive (1 cell)", "slices of a few milliseconds (5 cells)", "In 4 cells, whole runs (1 a cell)",
 		"In 1 cell, all replicates were whole runs", "In 1 cell, all replicates were short runs", "not counted: 2 replicates", "went through: 4,096.")
+}
+
+func TestExperimentsAcrossSidesAreNotCalledBenchmarks(t *testing.T) {
+	rec := recordtest.Sides()
+	rec.Experiments[0].GoBenchmark = false
+	wantInOrder(t, prose(t, rec), "Outputs were not compared between the sides.")
+}
+
+func TestSummarySaysNothingTwice(t *testing.T) {
+	for throughput, isNews := range map[float64]bool{200: false, 400: true} {
+		b := recordtest.New().Begin(results.Experiment{Name: "Copy", GoBenchmark: true}, "base", "head")
+		_, c := b.Add(nil, 100, 0.5)
+		c.Metrics = map[string]results.Metric{"MB/s": recordtest.Exact(100, throughput)}
+		got := prose(t, b.Record)
+		wantAbsent(t, got, "Geometric", "allocs/op, MB/s")
+		if strings.Contains(got, "MB/s: higher") != isNews {
+			t.Errorf("at %v MB/s:\n%s", throughput, got)
+		}
+	}
+}
+
+func TestBenchfmtRoundsThroughputAndNoCount(t *testing.T) {
+	rec := recordtest.Singles()
+	rec.Cells[0].Replicates[0].Samples[0].Metrics = map[string]float64{"MB/s": 1000.0 / 3, "rows": 1234567}
+	wantInOrder(t, render(t, rec, "benchfmt"), " 333.333 MB/s 1.234567e+06 rows")
 }
