@@ -31,7 +31,7 @@ const (
 	classicRounds = 10
 	classicLength = 120 * time.Millisecond
 	// truthRounds is how many whole runs give the truth, by their median.
-	truthRounds = 5
+	truthRounds = 3
 )
 
 func main() {

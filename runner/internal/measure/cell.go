@@ -159,6 +159,12 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 		c.waits[r.fidelity]++
 		seen.Waits = c.waitsByHabit()
 	}
+	// So is one that other programs held up, if the next need not be.
+	disturbed := slices.ContainsFunc(r.Samples, func(s results.Sample) bool { return s.Disturbance > notableDisturbance })
+	if disturbed && !s.crowded && s.Supervisor.CanPrefer() {
+		s.crowded = true
+		void = true
+	}
 	c.switchTo(c.modeFor(seen, allProcs))
 	if void || made != c.mode {
 		c.setAside = append(c.setAside, r.Replicate)

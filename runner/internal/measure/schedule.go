@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/runner/internal/process"
 )
 
 const (
@@ -37,6 +38,8 @@ type scheduler struct {
 	warnings []results.Warning
 	random   *rand.Rand
 	running  []*job
+	// crowded is set once other programs have held up a worker that could be put ahead of them.
+	crowded bool
 	// began is the start of the budget's clock. Time that is not charged moves it on.
 	began time.Time
 	err   error
@@ -74,6 +77,15 @@ func (s *scheduler) report(verb string, c *cell) {
 	if s.Progress != nil {
 		s.Progress(fmt.Sprint(verb, " ", c.planned.Name), s.spent())
 	}
+}
+
+func (s *scheduler) preferIfCrowded(workers ...*process.Process) (undo func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.crowded {
+		return func() {}
+	}
+	return process.Prefer(workers...)
 }
 
 // runJobs keeps the lanes busy until no cell wants a run that the budget allows.

@@ -83,7 +83,7 @@ func (p *pass) inTurn(walkers []*walker, order probe.Order) []finish {
 	finishes := make([]finish, len(walkers))
 	for i, w := range walkers {
 		w.Unpin()
-		undo := w.Prefer()
+		undo := p.preferIfCrowded(w.Process)
 		meter, began := process.StartMeter(w.Process), time.Now()
 		w.enter(order)
 		finishes[i].Event, finishes[i].fault = w.await()

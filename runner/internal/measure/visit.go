@@ -183,9 +183,9 @@ func (v *visit) timeTeam(t team, length time.Duration) (samples []results.Sample
 	if v.cell.procs > 1 {
 		var workers []*process.Process
 		for _, m := range t.members {
-			defer m.Prefer()()
 			workers = append(workers, m.Process)
 		}
+		defer v.preferIfCrowded(workers...)()
 		meter = process.StartMeter(workers...)
 	}
 	var timings [][]worker.Timing

@@ -21,12 +21,6 @@ func childAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// workerAttributes gives a worker a session of its own. The kernel may share the
-// CPUs out by session, and only then can the worker's share be raised.
-func workerAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
-}
-
 func affinity() []int {
 	var set unix.CPUSet
 	if unix.SchedGetaffinity(0, &set) != nil {
@@ -105,23 +99,26 @@ func startOnAllCPUs(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-// setNice sets the priority of a process within its session, and of that session.
-// Only a privileged user may raise either, and nothing depends on that.
-func setNice(pid, nice int) {
-	for _, thread := range threadsOf(pid) {
-		_ = unix.Setpriority(unix.PRIO_PROCESS, thread, nice)
+// setRealTime gives a thread a real-time priority, or at 0 the usual kind. Only a
+// privileged user may do the former.
+func setRealTime(thread int, priority uint32) error {
+	attributes, err := unix.SchedGetAttr(thread, 0)
+	if err != nil {
+		return err
 	}
-	_ = os.WriteFile(fmt.Sprintf("/proc/%d/autogroup", pid), []byte(strconv.Itoa(nice)), 0)
+	wanted := unix.SchedAttr{Size: attributes.Size, Policy: unix.SCHED_RR, Priority: priority, Nice: attributes.Nice}
+	if priority == 0 {
+		wanted.Policy = unix.SCHED_NORMAL
+	}
+	return unix.SchedSetAttr(thread, &wanted, 0)
 }
 
-// ownNice returns this process's nice value.
-func ownNice() int {
-	const offset = 20 // the system call returns 20 less the value
-	priority, err := unix.Getpriority(unix.PRIO_PROCESS, 0)
-	if err != nil {
-		return 0
-	}
-	return offset - priority
+// mayUseRealTime is false too if the user has asked, by nice, for abbench to stand back.
+func mayUseRealTime() bool {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	attributes, err := unix.SchedGetAttr(0, 0)
+	return err == nil && attributes.Nice <= 0 && setRealTime(0, workerPriority) == nil && setRealTime(0, 0) == nil
 }
 
 // machineBusyTime returns the time that all programs have used on the allowed CPUs.

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"errors"
 	"os/exec"
 	"time"
 )
@@ -14,8 +15,8 @@ func describeCPUs([]int) []cpu           { return nil }
 func threadsOf(int) []int                { return nil }
 func confine(_, _ []int)                 {}
 func startOnAllCPUs(cmd *exec.Cmd) error { return cmd.Start() }
-func setNice(_, _ int)                   {}
-func ownNice() int                       { return 0 }
+func setRealTime(int, uint32) error      { return errors.ErrUnsupported }
+func mayUseRealTime() bool               { return false }
 func machineBusyTime() time.Duration     { return 0 }
 func queueTime(int) time.Duration        { return 0 }
 func usageOf(int) usage                  { return usage{} }

@@ -3,25 +3,42 @@ package process
 import (
 	"os"
 	"time"
+
+	"github.com/abbench/abbench/runner/internal/worker/probe"
 )
 
 const (
-	// highestPriority is the nice value at which other programs get about 1% of a CPU.
-	highestPriority = -20
+	// workerPriority is the lowest real-time priority. A lower nice value would not do: the
+	// kernel would still wake a worker's threads on one CPU, and leave the other to its user.
+	workerPriority = 1
+	// watcherPriority lets the Go runtime's monitor, and abbench, interrupt a worker.
+	watcherPriority = 2
 	// accountingError is how far the kernel's sums of busy time, which it keeps in
 	// ticks of 10 ms, can be from the workers' own.
 	accountingError = 30 * time.Millisecond
 )
 
-// Prefer puts the worker ahead of other programs, if the user may do that and has
-// not asked for abbench to stand back. It returns a function that undoes it.
-func (p *Process) Prefer() (undo func()) {
-	nice := ownNice()
-	if nice > 0 {
-		return func() {}
+// CanPrefer reports whether [Prefer] has any effect.
+func (s *Supervisor) CanPrefer() bool { return mayUseRealTime() }
+
+// Prefer puts workers ahead of all other programs, until undo is called.
+func Prefer(workers ...*Process) (undo func()) {
+	set := func(forWorkers, forWatchers uint32) {
+		for _, thread := range threadsOf(os.Getpid()) {
+			_ = setRealTime(thread, forWatchers) // the thread may have ended
+		}
+		for _, w := range workers {
+			for i, thread := range threadsOf(w.pid()) {
+				priority := forWorkers
+				if i == probe.MonitorThread {
+					priority = forWatchers
+				}
+				_ = setRealTime(thread, priority) // likewise
+			}
+		}
 	}
-	setNice(p.pid(), highestPriority)
-	return func() { setNice(p.pid(), nice) }
+	set(workerPriority, watcherPriority)
+	return func() { set(0, 0) }
 }
 
 // A Meter measures how long other programs keep some workers from their CPUs.

@@ -8,6 +8,4 @@ import "syscall"
 // own it need not: the kernel hangs up on an orphaned group that is stopped.
 func childAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-func workerAttributes() *syscall.SysProcAttr { return childAttributes() }
-
 func adopt(int) {}

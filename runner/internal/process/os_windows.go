@@ -33,8 +33,6 @@ func killGroup(p *os.Process) error { return p.Kill() }
 func pauseGroup(*os.Process)  {}
 func resumeGroup(*os.Process) {}
 
-func workerAttributes() *syscall.SysProcAttr { return childAttributes() }
-
 // workerJob returns a job object that ends its processes when this one ends.
 var workerJob = sync.OnceValues(func() (windows.Handle, error) {
 	job, err := windows.CreateJobObject(nil, nil)

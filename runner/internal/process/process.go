@@ -74,7 +74,6 @@ func (s *Supervisor) start(ctx context.Context, c Command, variable string) (*Pr
 	p.life, p.kill = context.WithCancelCause(ctx)
 	p.output.overflow = p.kill
 	p.cmd = Child(p.life, c.Path, c.Args...)
-	p.cmd.SysProcAttr = workerAttributes()
 	p.cmd.Dir = c.Dir
 	p.cmd.Stdout = &p.output
 	p.cmd.Stderr = &p.output
