@@ -21,6 +21,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/runner/internal/discover"
 	"github.com/abbench/abbench/runner/internal/process"
@@ -58,8 +59,8 @@ type BudgetError struct {
 }
 
 func (e *BudgetError) Error() string {
-	return fmt.Sprintf("a budget of %v is too small: measuring %d cell(s) needs about %v. Raise --budget, or measure fewer",
-		e.Budget, e.Cells, e.Need.Truncate(time.Second)+time.Second)
+	return fmt.Sprintf("a budget of %v is too small: measuring %s needs about %v. Raise --budget, or measure fewer",
+		e.Budget, human.Plural(e.Cells, "cell"), e.Need.Truncate(time.Second)+time.Second)
 }
 
 // A Row is a measured cell.

@@ -166,7 +166,7 @@ func (p *pass) orderOnTheWay(variant int, name string) (order probe.Order, sound
 // yield lets another lane's worker have the whole machine, if one is waiting for it.
 func (p *pass) yield() {
 	p.machine.RUnlock()
-	p.machine.RLock() //nolint:staticcheck // a waiting writer goes first
+	p.machine.RLock() // a waiting writer goes first
 }
 
 // remaining returns the steps that are still worth going on to. The order of

@@ -3,6 +3,7 @@ package measure
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/abbench/abbench/results"
 	"github.com/abbench/abbench/results/analysis"
@@ -59,6 +60,7 @@ func (c *cell) warnOfFigures(counted []results.Replicate) {
 	if c.firstRow != nil {
 		c.warn(WarnAllCPUs, "With all CPUs the garbage collector works beside the code, which changes the result. This row is what `go test -bench` gives without -cpu.")
 	}
+	var empty []string
 	for v, name := range c.planned.Variants {
 		var times, disturbances []float64
 		for _, r := range counted {
@@ -66,10 +68,13 @@ func (c *cell) warnOfFigures(counted []results.Replicate) {
 			disturbances = append(disturbances, r.Samples[v].Disturbance)
 		}
 		if c.isBenchmark() && !c.planned.NoTime && analysis.Median(times) < leastRealWork {
-			c.warn(WarnOptimisedAway, fmt.Sprintf("On %s an operation takes under a nanosecond, so the work was probably optimised away: use b.Loop, or keep the result.", name))
+			empty = append(empty, name)
 		}
 		if analysis.Median(disturbances) > notableDisturbance {
 			c.warn(WarnDisturbed, "Other programs kept this code from its CPUs. The interval allows for all that they can have cost it: close them for a narrower one.")
 		}
+	}
+	if len(empty) > 0 {
+		c.warn(WarnOptimisedAway, fmt.Sprintf("On %s an operation takes under a nanosecond, so the work was probably optimised away: use b.Loop, or keep the result.", strings.Join(empty, " and ")))
 	}
 }

@@ -79,7 +79,8 @@ func changesNothing(runs []run) bool {
 // considerSecondRow starts a trial once a cell knows which runs suit it and what they say.
 func (c *cell) considerSecondRow() {
 	ready := len(c.evidence.counted) >= owedWhole && !c.lacksWholeRun()
-	if c.secondRow != nil || !c.collects || !c.mayWiden() || c.surveyedProcs() == 1 || !ready || changesNothing(c.evidence.counted) {
+	eligible := c.collects && !c.planned.NoTime && c.mayWiden() && c.surveyedProcs() > 1
+	if c.secondRow != nil || !eligible || !ready || changesNothing(c.evidence.counted) {
 		return
 	}
 	second := &cell{planned: c.planned, suite: c.suite, firstRow: c, mode: mode{results.InTurn, c.surveyedProcs()}}
