@@ -28,6 +28,9 @@ func (p *Process) Event() (probe.Event, error) {
 
 // Order answers a benchmark worker that has entered a benchmark, or is ready.
 func (p *Process) Order(o probe.Order) {
+	if !o.Skip {
+		p.output.forget()
+	}
 	p.sharers.Store(int64(o.Sharers))
 	p.send([]byte(o.Line()))
 }

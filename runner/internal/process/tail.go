@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 const (
@@ -19,12 +20,15 @@ const (
 
 // A tail keeps the end of a worker's output. It is read once the worker is gone.
 type tail struct {
+	mu       sync.Mutex
 	kept     []byte
 	total    int
 	overflow func(cause error)
 }
 
 func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.total += len(p)
 	if t.total > MostOutput {
 		t.overflow(fmt.Errorf("the code printed more than %d MiB", MostOutput>>20))
@@ -34,6 +38,14 @@ func (t *tail) Write(p []byte) (int, error) {
 		t.kept = append(t.kept[:0], t.kept[len(t.kept)-keptBytes:]...)
 	}
 	return len(p), nil
+}
+
+// forget drops the output so far, so that one benchmark's is not held against the next.
+func (t *tail) forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.kept = nil
+	t.total = 0
 }
 
 // crashLine matches the start of a crash, or of a complaint about flags, whose usage
