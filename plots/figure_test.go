@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/abbench/abbench/internal/recordtest"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
 	"github.com/abbench/abbench/shapes"
 )
 
@@ -30,8 +30,8 @@ func TestFigureNames(t *testing.T) {
 		recordtest.Odd()["all failed"]: "",
 	} {
 		var names []string
-		for _, f := range Of(rec).Figures {
-			names = append(names, f.Name)
+		for _, f := range allCharts(rec) {
+			names = append(names, f.name)
 		}
 		if got := strings.Join(names, " "); got != want {
 			t.Errorf("got figures %q, want %q", got, want)
@@ -46,10 +46,10 @@ func TestLargeRunHasFewFigures(t *testing.T) {
 }
 
 // svgText checks that a figure is only shapes and text at real places, and returns the text.
-func svgText(t *testing.T, f Figure) string {
+func svgText(t *testing.T, f chart) string {
 	t.Helper()
 	var svg bytes.Buffer
-	if err := f.WriteSVG(&svg); err != nil {
+	if err := f.writeSVG(&svg); err != nil {
 		t.Fatal(err)
 	}
 	var text strings.Builder
@@ -58,7 +58,7 @@ func svgText(t *testing.T, f Figure) string {
 		if errors.Is(err, io.EOF) {
 			return text.String()
 		} else if err != nil {
-			t.Fatalf("%s: %v", f.Name, err)
+			t.Fatalf("%s: %v", f.name, err)
 		}
 		switch token := token.(type) {
 		case xml.CharData:
@@ -66,7 +66,7 @@ func svgText(t *testing.T, f Figure) string {
 		case xml.StartElement:
 			unreal := func(a xml.Attr) bool { return strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf") }
 			if !slices.Contains([]string{"svg", "g", "path", "text"}, token.Name.Local) || slices.ContainsFunc(token.Attr, unreal) {
-				t.Fatalf("%s holds %v", f.Name, token)
+				t.Fatalf("%s holds %v", f.name, token)
 			}
 		}
 	}
@@ -79,12 +79,12 @@ func TestHostileNamesStayText(t *testing.T) {
 			t.Parallel()
 			want := strings.NewReplacer("\n", `\n`, "\r", `\r`, "\x1b", `\x1b`, "\a", `\a`, "\x00", `\x00`,
 				"\u202e", `\u202e`, "\ufeff", `\ufeff`, "\xff", "\ufffd").Replace(name)
-			for _, f := range Of(recordtest.Named(name)).Figures {
-				if !safe.MatchString(f.Name) {
-					t.Errorf("%q is no safe file name", f.Name)
+			for _, f := range allCharts(recordtest.Named(name)) {
+				if !safe.MatchString(f.name) {
+					t.Errorf("%q is no safe file name", f.name)
 				}
 				if text := svgText(t, f); !strings.Contains(text, want) {
-					t.Errorf("%s lacks %q in %q", f.Name, want, text)
+					t.Errorf("%s lacks %q in %q", f.name, want, text)
 				}
 			}
 		})
@@ -95,14 +95,14 @@ func TestOddRecordsAreDrawn(t *testing.T) {
 	for name, rec := range recordtest.Odd() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, f := range Of(rec).Figures {
+			for _, f := range allCharts(rec) {
 				svgText(t, f)
 				var image bytes.Buffer
-				if err := f.WritePNG(&image); err != nil {
+				if err := f.writePNG(&image); err != nil {
 					t.Fatal(err)
 				}
 				if config, err := png.DecodeConfig(&image); err != nil || config.Width != 1511 {
-					t.Errorf("%s is %d pixels wide (%v), want 1511", f.Name, config.Width, err)
+					t.Errorf("%s is %d pixels wide (%v), want 1511", f.name, config.Width, err)
 				}
 			}
 		})
@@ -114,8 +114,41 @@ func TestEqualTimesDoNotHideTheBaseline(t *testing.T) {
 	for _, n := range []int{1, 10, 100} {
 		b.Add(shapes.Cell{shapes.P("n", n)}, float64(n), 1)
 	}
-	curves := slices.DeleteFunc(painted(Of(b.Record).Figures[1]).strokes, func(s stroke) bool { return len(s.points) != 3 })
+	curves := slices.DeleteFunc(painted(allCharts(b.Record)[1]).strokes, func(s stroke) bool { return len(s.points) != 3 })
 	if beneath, onTop := curves[0], curves[len(curves)-1]; beneath.width <= onTop.width {
 		t.Errorf("a curve %v wide hides one %v wide", onTop.width, beneath.width)
+	}
+}
+
+func allCharts(rec *results.Record) []chart {
+	charts, _ := chartsOf(rec)
+	return charts
+}
+
+func TestSidesShareOneChart(t *testing.T) {
+	charts := allCharts(recordtest.Sides())
+	if len(charts) != 1 {
+		t.Fatalf("got %d charts, want 1", len(charts))
+	}
+	counts := map[string]int{}
+	for _, l := range labelsOf(charts[0]) {
+		counts[l.text]++
+	}
+	for text, want := range map[string]int{
+		"example.com/codec: v1 → v3, pgo, old": 1, "Decode": 1, "pgo": 4,
+		"Encode with GOMAXPROCS=1": 1, "Encode with GOMAXPROCS=4": 1,
+	} {
+		if counts[text] != want {
+			t.Errorf("%q is drawn %d times, want %d", text, counts[text], want)
+		}
+	}
+}
+
+func TestCurvesThatDifferInProcsAreNamedApart(t *testing.T) {
+	for _, c := range allCharts(recordtest.Procs()) {
+		text := svgText(t, c)
+		if !strings.Contains(text, "GOMAXPROCS=1") || !strings.Contains(text, "GOMAXPROCS=4") {
+			t.Errorf("%s does not tell the rows apart: %s", c.name, text)
+		}
 	}
 }

@@ -11,8 +11,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
 
+	"github.com/abbench/abbench/internal/recordtest"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/recordtest"
+	"github.com/abbench/abbench/shapes"
 )
 
 // A placement is a canvas's origin and the angle of its x axis.
@@ -71,13 +72,13 @@ func (c *labelCanvas) FillString(face font.Face, at vg.Point, text string) {
 	}})
 }
 
-func painted(f Figure) *labelCanvas {
+func painted(f chart) *labelCanvas {
 	var c labelCanvas
 	f.paint(draw.NewCanvas(&c, figureWidth, f.height()))
 	return &c
 }
 
-func labelsOf(f Figure) []drawnLabel {
+func labelsOf(f chart) []drawnLabel {
 	return slices.DeleteFunc(painted(f).labels, func(l drawnLabel) bool { return l.text == "" })
 }
 
@@ -97,6 +98,7 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 	for name, rec := range map[string]*results.Record{
 		"run": recordtest.Run(), "calibration": recordtest.Calibration(), "tuning": recordtest.Tuning(), "compare": recordtest.Compare(),
 		"crossings": recordtest.Crossings(), "large": recordtest.Large(100), "stepped": recordtest.SteppedCalibration(),
+		"sides": recordtest.Sides(), "procs": recordtest.Procs(), "metrics": recordtest.Metrics(),
 		"long words": recordtest.Named(strings.Repeat("W", 150)), "many words": recordtest.Named(strings.Repeat("word ", 30)),
 	} {
 		records[name] = rec
@@ -104,15 +106,15 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 	for name, rec := range records {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, f := range Of(rec).Figures {
+			for _, f := range allCharts(rec) {
 				labels, whole := labelsOf(f), draw.Canvas{Rectangle: box(0, 0, figureWidth, f.height())}
 				for i, l := range labels {
 					if slices.ContainsFunc(l.corners[:], func(p vg.Point) bool { return !whole.Contains(p) }) {
-						t.Errorf("%s: %q is clipped", f.Name, l.text)
+						t.Errorf("%s: %q is clipped", f.name, l.text)
 					}
 					for _, other := range labels[:i] {
 						if !l.keepsOut(other) && !other.keepsOut(l) {
-							t.Errorf("%s: %q overlaps %q", f.Name, l.text, other.text)
+							t.Errorf("%s: %q overlaps %q", f.name, l.text, other.text)
 						}
 					}
 				}
@@ -140,15 +142,15 @@ func (s stroke) touches(l drawnLabel) bool {
 
 func TestNoGateCurveOrBarRunsThroughALabel(t *testing.T) {
 	stepAtATile, lateCrossing := recordtest.SteppedCalibration(), recordtest.Run()
-	stepAtATile.Calibrations[0].Recommended.Gate = recordtest.Gate(0.5, results.Step{From: 128_000, At: 0.05})
+	stepAtATile.Calibrations[0].Recommended.Gate = recordtest.Gate(0.5, shapes.Step{From: 128_000, At: 0.05})
 	lateCrossing.Crossovers[2].High = 4
 	for _, rec := range []*results.Record{recordtest.Calibration(), recordtest.SteppedCalibration(), stepAtATile, lateCrossing} {
 		// The chart of changes paints its headings over its lines.
-		for _, f := range Of(rec).Figures[:3] {
+		for _, f := range allCharts(rec)[:3] {
 			strokes := slices.DeleteFunc(painted(f).strokes, func(s stroke) bool { return s.width < 1 })
 			for _, l := range labelsOf(f) {
 				if slices.ContainsFunc(strokes, func(s stroke) bool { return s.touches(l) }) {
-					t.Errorf("%s: a line runs through %q", f.Name, l.text)
+					t.Errorf("%s: a line runs through %q", f.name, l.text)
 				}
 			}
 		}
@@ -177,24 +179,24 @@ func TestFiguresExplainThemselves(t *testing.T) {
 		{recordtest.Crossings(), 0, []string{"no crossing in this range", "crosses at 32 and 128", "steps at 128 (122–134)"}},
 		{recordtest.Run(), 3, []string{"decimal-parse: old → new", "text=rounded scale", "+5.0%", "-99%", "0%", "+10%"}},
 		{recordtest.Tuning(), 0, []string{"The best cutoff is 24", "current 12", "best 24", "40%"}},
-		{recordtest.Compare(), 0, []string{"PARTIAL: the run was interrupted · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
+		{recordtest.Compare(), 0, []string{"PARTIAL: the run ended early · Test CPU @ 2.80GHz, linux/amd64 · go1.26.0", "Sized/n=10"}},
 		{recordtest.Large(600), 8, []string{"Change in time for 80 of 600 cells: slower ones first, then the largest", "+2.0%"}},
 	} {
-		f := Of(test.rec).Figures[test.figure]
+		f := allCharts(test.rec)[test.figure]
 		labels := labelsOf(f)
 		for _, want := range test.want {
 			if !slices.ContainsFunc(labels, func(l drawnLabel) bool { return l.text == want }) {
-				t.Errorf("%s lacks the label %q", f.Name, want)
+				t.Errorf("%s lacks the label %q", f.name, want)
 			}
 		}
 	}
 }
 
 func TestFootersExplainOnlyTheMarksShown(t *testing.T) {
-	for _, f := range Of(recordtest.Large(20)).Figures {
+	for _, f := range allCharts(recordtest.Large(20)) {
 		for _, absent := range []string{"crossing", "diamond", "Ring"} {
 			if strings.Contains(f.footer, absent) {
-				t.Errorf("%s has no %s, but says %q", f.Name, absent, f.footer)
+				t.Errorf("%s has no %s, but says %q", f.name, absent, f.footer)
 			}
 		}
 	}

@@ -7,17 +7,25 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
-	"github.com/abbench/abbench/results/stats"
+	"github.com/abbench/abbench/results/analysis"
 )
 
-// timesFigure draws each variant's time along the axis, in a small panel for
+const (
+	panelsAcross     = 3  // at most
+	keysAcross       = 4  // variants named on one line of the key
+	keyHeight        = 18 // of such a line
+	keyGap           = 4  // between the key of the gates and that of the variants
+	panelTitleHeight = 28 // two lines of text
+)
+
+// timesChart draws each variant's time along the axis, in a small panel for
 // each setting.
-func timesFigure(s sweep) Figure {
-	settings := human.Grouped(s.series, func(one results.Series) string { return one.Setting.Name() })
+func timesChart(s sweep) chart {
+	settings := human.Grouped(s.series, func(one analysis.Series) string { return one.Label.Name() })
 	names := []string{s.series[0].Baseline}
-	for _, same := range human.Grouped(s.series, func(one results.Series) string { return one.Variant }) {
+	for _, same := range human.Grouped(s.series, func(one analysis.Series) string { return one.Variant }) {
 		names = append(names, same[0].Variant)
 	}
 	names = names[:min(len(names), len(pens))]
@@ -27,14 +35,13 @@ func timesFigure(s sweep) Figure {
 	}
 	key := s.gateKey()
 
-	const keysAcross, keyHeight, keyGap = 4, 18, 4
 	keyRows := slices.Collect(slices.Chunk(entries, keysAcross))
-	tiles := draw.Tiles{Cols: min(len(settings), 3), PadX: 14, PadY: 10}
+	tiles := draw.Tiles{Cols: min(len(settings), panelsAcross), PadX: 14, PadY: 10}
 	tiles.Rows = (len(settings) + tiles.Cols - 1) / tiles.Cols
 	panelHeight := []vg.Length{320, 240, 190}[tiles.Cols-1]
 	x := s.gateAxis([]int{10, 6, 4}[tiles.Cols-1])
-	return Figure{
-		Title:      "Time per operation along " + s.axisName(),
+	return chart{
+		title:      "Time per operation along " + s.axisName(),
 		footer:     human.Join(" ", "Bands are 95% intervals. They include the machine's drift, which cancels in a ratio.", s.conditions()),
 		bodyHeight: key.height() + keyGap + vg.Length(tiles.Rows)*panelHeight + vg.Length(len(keyRows))*keyHeight,
 		body: func(c draw.Canvas) {
@@ -55,20 +62,19 @@ func timesFigure(s sweep) Figure {
 }
 
 // drawTimes draws the series of one setting. The variant names[i] takes pens[i].
-func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []results.Series) {
+func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []analysis.Series) {
 	curves := make([][]reading, len(names))
 	for _, one := range setting {
-		curves[0] = s.timeReadings(one, one.Baseline, func(p results.Point) float64 { return p.BaselineNS })
+		curves[0] = s.timeReadings(one, one.Baseline, func(p analysis.Point) float64 { return p.BaselineNS })
 		if i := slices.Index(names, one.Variant); i > 0 {
-			curves[i] = s.timeReadings(one, one.Variant, func(p results.Point) float64 { return p.VariantNS })
+			curves[i] = s.timeReadings(one, one.Variant, func(p analysis.Point) float64 { return p.VariantNS })
 		}
 	}
 	_, times := extents(curves...)
 	y := spanning("", times)
 
-	const titleHeight = 28
 	title := wrap(boldText(), human.Setting(s.unusual(setting[0])), c.Size().X, 2)
-	strip := takeTop(&c, titleHeight)
+	strip := takeTop(&c, panelTitleHeight)
 	strip.Max.Y = strip.Min.Y + title.height() + 2
 	title.draw(c, strip.Rectangle)
 
@@ -83,7 +89,7 @@ func (s sweep) drawTimes(c draw.Canvas, x axis, names []string, setting []result
 	}
 }
 
-func (s sweep) timeReadings(one results.Series, variant string, time func(results.Point) float64) []reading {
+func (s sweep) timeReadings(one analysis.Series, variant string, time func(analysis.Point) float64) []reading {
 	readings := make([]reading, len(one.Points))
 	for i, p := range one.Points {
 		factor := uncertainty(s.rec.Cells[p.Cell], variant)
@@ -92,18 +98,15 @@ func (s sweep) timeReadings(one results.Series, variant string, time func(result
 	return readings
 }
 
-// uncertainty is the factor by which the 95% interval of a variant's time
-// reaches either way, or 1 if it has none.
+// uncertainty is the factor from a variant's time to either end of its 95% interval,
+// or 1 if it has none.
 func uncertainty(cell results.Cell, variant string) float64 {
 	index := slices.Index(cell.Variants, variant)
 	if index < 0 || len(cell.Replicates) == 0 {
 		return 1
 	}
-	observations := make([]stats.Observation, len(cell.Replicates))
-	for i, r := range cell.Replicates {
-		observations[i] = stats.Observation{Value: math.Log(r.NSPerOp(index)), Cluster: r.Layout}
-	}
-	if e := stats.Summarize(observations); e.Known() {
+	e := analysis.Estimated(cell.Replicates, func(r results.Replicate) float64 { return math.Log(r.NSPerOp(index)) })
+	if e.Known() {
 		return math.Exp(e.HalfWidth())
 	}
 	return 1

@@ -36,22 +36,29 @@ type Record struct {
 	Matrix  string    `json:"matrix,omitempty"`
 	// Precision is the least change that earns a verdict: 0.01 is 1%.
 	Precision float64 `json:"precision"`
-	// Partial marks a run that was interrupted.
+	// Partial marks a run that ended early: it was interrupted, its budget ran out,
+	// or a later stage failed.
 	Partial bool `json:"partial,omitempty"`
 
-	Machine   Machine    `json:"machine"`
-	Toolchain Toolchain  `json:"toolchain"`
+	Machine   Machine   `json:"machine"`
+	Toolchain Toolchain `json:"toolchain"`
+	// Sides are the builds that were compared, the baseline first.
+	Sides []Side `json:"sides,omitempty"`
+	// Revisions repeats the revisions of the first side and the last.
 	Revisions *Revisions `json:"revisions,omitempty"`
 
 	Experiments  []Experiment  `json:"experiments"`
 	Cells        []Cell        `json:"cells"`
 	Comparisons  []Comparison  `json:"comparisons"`
+	Measurements []Measurement `json:"measurements,omitempty"`
 	Unpaired     []Unpaired    `json:"unpaired,omitempty"`
 	Crossovers   []Crossover   `json:"crossovers"`
 	Calibrations []Calibration `json:"calibrations,omitempty"`
 	Tunings      []Tuning      `json:"tunings,omitempty"`
-	// Notes are sentences that a reader of the whole table needs.
-	Notes []string `json:"notes,omitempty"`
+	// Conclusion is what a self-test says of the machine.
+	Conclusion string `json:"conclusion,omitempty"`
+	// Warnings are what a reader of the whole table needs to know.
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // A Machine is the hardware that a record holds for.
@@ -80,6 +87,30 @@ type Toolchain struct {
 	Settings map[string]string `json:"settings,omitempty"`
 }
 
+// A Side is one build in a comparison. Values that may be secret are left out.
+type Side struct {
+	Name string `json:"name"`
+	// Revision is nil for a working tree outside any git repository.
+	Revision *Revision `json:"revision,omitempty"`
+	// Env holds the side's own VAR=value words, and Flags its own build flags.
+	Env   []string `json:"env,omitempty"`
+	Flags []string `json:"flags,omitempty"`
+	// Toolchain is what really built the side, as its binaries say.
+	Toolchain Toolchain `json:"toolchain"`
+	// RequestedGo is the release that GOTOOLCHAIN or go.mod asks for, if either does.
+	RequestedGo string `json:"requested_go,omitempty"`
+	PGO         PGO    `json:"pgo,omitempty"`
+}
+
+// PGO says what became of a side's profile. It is empty if there was none.
+type PGO string
+
+// The fates of a profile.
+const (
+	PGOApplied  PGO = "applied"   // it matches code in the binaries
+	PGONoEffect PGO = "no_effect" // it was given, but changed nothing
+)
+
 // Revisions are the two sides of a comparison of git revisions.
 type Revisions struct {
 	Base Revision `json:"base"`
@@ -105,39 +136,87 @@ type Experiment struct {
 	// Along, if set, is the only axis along which crossings are sought.
 	Along string `json:"along,omitempty"`
 	// Gate is the gate in force while the experiment was measured.
-	Gate *Gate `json:"gate,omitempty"`
+	Gate *shapes.Gate `json:"gate,omitempty"`
 }
 
 // A Cell is the raw measurement of all variants on one input shape.
 type Cell struct {
-	Experiment int         `json:"experiment"` // index into Record.Experiments
-	Name       string      `json:"name"`       // "Sized/n=400"
+	Experiment int         `json:"experiment"`        // index into Record.Experiments
+	Package    string      `json:"package,omitempty"` // the experiment's; loading and analysing fill it in
+	Name       string      `json:"name"`              // "Sized/n=400"
 	Params     shapes.Cell `json:"params"`
 	Variants   []string    `json:"variants"` // the first is the baseline
 	Control    bool        `json:"control,omitempty"`
 	// Fresh marks a shape that confirms a calibration and had no part in it.
 	Fresh bool `json:"fresh,omitempty"`
 
+	// Procs is the workers' GOMAXPROCS. Two cells may differ in nothing else.
 	Procs  int     `json:"gomaxprocs"`
-	TurnNS float64 `json:"turn_ns"` // the length that a turn aimed for
+	Method Method  `json:"method,omitempty"`
+	TurnNS float64 `json:"turn_ns"` // the length that an experiment's turns aimed for
+	// Pool is how many inputs an experiment's workers went through.
+	Pool int `json:"pool,omitempty"`
+	// NoTime marks a benchmark that suppresses ns/op, and has only its other metrics.
+	NoTime bool `json:"no_time,omitempty"`
 	// Bytes and Items are what one operation processes, where that is known.
 	Bytes float64 `json:"bytes,omitempty"`
 	Items float64 `json:"items,omitempty"`
 
 	Replicates []Replicate `json:"replicates"`
+	// SetAside holds replicates that were measured but do not count, such as short
+	// runs that disagree with a whole one.
+	SetAside []Replicate `json:"set_aside,omitempty"`
 	// Failure says why the cell could not be measured. Its first line is the
 	// cause, and the worker's last output may follow.
 	Failure string `json:"failure,omitempty"`
-	// Notes are sentences that a reader of this row needs.
-	Notes []string `json:"notes,omitempty"`
+	// Warnings are what a reader of this row needs to know.
+	Warnings []Warning `json:"warnings,omitempty"`
 }
+
+// A Key identifies a cell across runs and machines.
+type Key struct {
+	Package string
+	Name    string
+	Procs   int
+}
+
+// Key returns the cell's key.
+func (c Cell) Key() Key { return Key{Package: c.Package, Name: c.Name, Procs: c.Procs} }
+
+// A Method is how a cell's variants shared the machine.
+type Method string
+
+// The methods, from the most precise to the most cautious.
+const (
+	// Sliced variants ran together, taking slices of a few milliseconds.
+	Sliced Method = "sliced"
+	// InTurn variants ran one after the other, while the others' processes waited.
+	InTurn Method = "in_turn"
+	// Alone variants ran one after the other, with no other worker alive.
+	Alone Method = "alone"
+)
+
+// A Warning is something that a reader must know to judge a figure.
+type Warning struct {
+	// Code is for programs. Each is declared beside the code that raises it.
+	Code WarningCode `json:"code"`
+	Text string      `json:"text"` // whole sentences
+}
+
+// A WarningCode names a kind of warning, such as "optimised_away".
+type WarningCode string
+
+// FixedAlignment is the code of a warning that the layouts cannot move the hot code
+// within its cache line. It is declared here because reports act on it.
+const FixedAlignment WarningCode = "fixed_alignment"
 
 // A Replicate is one visit to a cell, with fresh processes and fresh inputs.
 type Replicate struct {
-	// Layout numbers the set of link layouts from 1. It is 0 for a binary that
-	// has only one.
-	Layout  int      `json:"layout"`
-	Seed    uint64   `json:"seed"`
+	// Layout numbers the link layout from 1. It is 0 for a binary that has only one.
+	Layout int    `json:"layout"`
+	Seed   uint64 `json:"seed"`
+	// Whole marks a run as long as that of `go test -bench`.
+	Whole   bool     `json:"whole,omitempty"`
 	Samples []Sample `json:"samples"`
 }
 
@@ -147,18 +226,25 @@ type Sample struct {
 	Offset  int     `json:"offset"`  // bytes by which the code was moved in its 64-byte line
 	Ops     int64   `json:"ops"`
 	NS      float64 `json:"ns"` // for all of Ops
-	// The rest are per operation.
+	// PeakBytes is the most memory that the worker held, or 0 if that is unknown.
+	PeakBytes float64 `json:"peak_bytes,omitempty"`
+	// Disturbance is the share of NS that may be due to other programs.
+	Disturbance float64 `json:"disturbance,omitempty"`
+	// The rest are per operation. Bytes is what a benchmark gave to SetBytes, and
+	// Metrics has its MB/s and whatever else it reported.
+	Bytes      float64            `json:"bytes,omitempty"`
 	AllocBytes float64            `json:"alloc_bytes"`
 	Allocs     float64            `json:"allocs"`
 	Metrics    map[string]float64 `json:"metrics,omitempty"`
 }
 
-// NSPerOp returns a variant's time per operation, averaged over the offsets.
+// NSPerOp returns a variant's time per operation, averaged over its samples.
 func (r Replicate) NSPerOp(variant int) float64 {
 	return r.Mean(variant, func(s Sample) float64 { return s.NS / float64(s.Ops) })
 }
 
-// Mean averages one figure of a variant's samples over the offsets.
+// Mean averages one figure of a variant's samples. There are several only in older
+// records, whose replicates visit every offset.
 func (r Replicate) Mean(variant int, figure func(Sample) float64) float64 {
 	var sum, n float64
 	for _, s := range r.Samples {
@@ -168,59 +254,6 @@ func (r Replicate) Mean(variant int, figure func(Sample) float64) float64 {
 		}
 	}
 	return sum / n
-}
-
-// A Verdict is what a comparison shows.
-type Verdict string
-
-// The verdicts.
-const (
-	Faster Verdict = "faster"
-	Slower Verdict = "slower"
-	Same   Verdict = "same"
-	Unsure Verdict = "unsure"
-	Failed Verdict = "failed"
-)
-
-// A Comparison sets one variant of a cell against the cell's baseline.
-type Comparison struct {
-	Name     string `json:"name"`
-	Package  string `json:"package,omitempty"`
-	Cell     int    `json:"cell"` // index into Record.Cells
-	Baseline string `json:"baseline"`
-	Variant  string `json:"variant"`
-
-	BaselineNS float64 `json:"baseline_ns"`
-	VariantNS  float64 `json:"variant_ns"`
-	// Ratio is variant time over baseline time, and 0 if the cell failed or was
-	// never reached. Low and High bound it with 95% confidence, and are 0 if
-	// there are too few replicates for that.
-	Ratio   float64 `json:"ratio"`
-	Low     float64 `json:"low"`
-	High    float64 `json:"high"`
-	Verdict Verdict `json:"verdict"`
-	Control bool    `json:"control"`
-	// AlignmentDependent marks a change whose sign depends on where the linker
-	// happens to put the code.
-	AlignmentDependent bool `json:"alignment_dependent,omitempty"`
-
-	AllocBytes Pair            `json:"alloc_bytes"` // per operation
-	Allocs     Pair            `json:"allocs"`      // per operation
-	Metrics    map[string]Pair `json:"metrics,omitempty"`
-}
-
-// Measured reports whether the comparison has a ratio.
-func (c Comparison) Measured() bool { return c.Ratio > 0 }
-
-// HasInterval reports whether the ratio has an interval.
-func (c Comparison) HasInterval() bool { return c.High > 0 }
-
-// A Pair is one figure on both sides of a comparison.
-type Pair struct {
-	Baseline float64 `json:"baseline"`
-	Variant  float64 `json:"variant"`
-	// Unsure marks a difference that is within the spread between replicates.
-	Unsure bool `json:"unsure,omitempty"`
 }
 
 // Unpaired is a Go benchmark that could not be run on both sides.

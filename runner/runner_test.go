@@ -1,212 +1,153 @@
-package runner
+package runner_test
 
 import (
 	"context"
 	"errors"
-	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/abbench/abbench/results"
+	"github.com/abbench/abbench/runner"
 )
 
-func TestKnownAnswersOnARoughMachine(t *testing.T) {
-	for name, c := range map[string]struct {
-		cost
-		want float64
-	}{
-		"small change": {perOp(5000, 5100), 1.02},
-		"large change": {perOp(1e6, 1e3), 0.001},
-		"nanoseconds":  {perOp(2, 1), 0.5},
-		"rare cost": {func(w *fake, n int) (float64, error) {
-			flushes := (w.done+n)/1000 - w.done/1000
-			return 2000*float64(n) + 1e6*float64(flushes*(1-w.Variant)), nil
-		}, 2.0 / 3},
-		"very rare cost": {func(w *fake, n int) (float64, error) {
-			flushes := (w.done+n)/10_000 - w.done/10_000
-			return 2000*float64(n) + 1e7*float64(flushes*w.Variant), nil
-		}, 1.5},
-		"cost of a turn": {func(w *fake, n int) (float64, error) { return 40e3 + float64(n*(1000+2000*w.Variant)), nil }, 3},
-		"slow first call": {func(w *fake, n int) (float64, error) {
-			if w.done == 0 && w.Variant == 1 {
-				return 2e7, nil
-			}
-			return 1000 * float64(n), nil
-		}, 1},
-	} {
-		const runs = 30
-		var sum float64
-		for seed := range uint64(runs) {
-			m := newMachine(seed)
-			m.rough = true
-			cell, _ := m.cell(c.cost)
-			miss := m.measure(t, 10*time.Second, cell).Comparisons[0].Ratio/c.want - 1
-			if sum += miss; math.Abs(miss) > 0.04 || cell.Procs != 1 {
-				t.Errorf("%s, seed %d: off by %.1f%%, on %d CPUs", name, seed, 100*miss, cell.Procs)
-			}
-		}
-		if math.Abs(sum/runs) > 0.004 {
-			t.Errorf("%s: off by %.2f%% on average", name, 100*sum/runs)
-		}
+const benchmark = `package p
+
+import "testing"
+
+var kept []byte
+
+func BenchmarkFill(b *testing.B) {
+	for range b.N {
+		kept = make([]byte, size)
+	}
+}
+`
+
+func write(t *testing.T, dir, name, text string) {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+		t.Fatal(err)
 	}
 }
 
-func TestUnchangedTablesRarelyRaiseAnAlarm(t *testing.T) {
-	const runs, cellsPerRun = 200, 5
-	var alarms, misses int
-	for seed := range uint64(runs) {
-		m := newMachine(seed)
-		m.rough = true
-		cells := make([]*Cell, cellsPerRun)
-		for i := range cells {
-			cells[i], _ = m.cell(perOp(1000, 1000))
-		}
-		table := m.measure(t, 5*time.Second, cells...).Comparisons
-		if slices.ContainsFunc(table, func(c results.Comparison) bool { return c.Verdict == results.Faster || c.Verdict == results.Slower }) {
-			alarms++
-		}
-		for _, c := range table {
-			if c.Low > 1 || c.High < 1 {
-				misses++
-			}
-		}
-	}
-	if alarms > runs/20 || misses > runs*cellsPerRun/20 {
-		t.Errorf("in %d runs, %d false alarms and %d intervals that miss", runs, alarms, misses)
+func git(t *testing.T, dir string, args ...string) {
+	t.Helper()
+	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"}, args...)...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("git %v: %v\n%s", args, err, out)
 	}
 }
 
-func TestAlignmentIsAveragedAndMarked(t *testing.T) {
-	m := newMachine(1)
-	cell, s := m.cell(func(w *fake, n int) (float64, error) {
-		return float64(n * (1000 + 250*((w.Variant+w.Offset/32)%2))), nil
-	})
-	s.offsets = []int{0, 32}
-	if got := m.measure(t, 10*time.Second, cell).Comparisons[0]; got.Verdict != results.Same || !got.AlignmentDependent {
+// repository returns one whose benchmark allocates 1 KiB on main, and 4 KiB in the working tree.
+func repository(t *testing.T) string {
+	dir := t.TempDir()
+	write(t, dir, "go.mod", "module example.com/p\n\ngo 1.22\n")
+	write(t, dir, "p_test.go", benchmark)
+	write(t, dir, "p.go", "package p\n\nconst size = 1024\n")
+	git(t, dir, "init", "-q", "-b", "main")
+	git(t, dir, "add", ".")
+	git(t, dir, "commit", "-qm", "base")
+	write(t, dir, "p.go", "package p\n\nconst size = 4096\n")
+	return dir
+}
+
+func quick(dir string) runner.Config {
+	return runner.Config{Dir: dir, Revisions: []string{"main"}, CPUs: []int{1}, Budget: 100 * time.Millisecond, BenchTime: 20 * time.Millisecond}
+}
+
+func TestCompare(t *testing.T) {
+	c := quick(repository(t))
+	c.Seed = new(uint64(7))
+	var activities int
+	c.Progress = func(runner.Progress) { activities++ }
+	result, err := runner.Compare(t.Context(), c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := result.Record
+	if len(r.Comparisons) != 1 || len(r.Sides) != 2 || r.Partial || activities == 0 {
+		t.Fatalf("after %d activities, got %+v", activities, r)
+	}
+	got := r.Comparisons[0]
+	if got.Name != "Fill" || got.Baseline != "base" || got.Variant != "head" || !got.Measured() {
 		t.Errorf("got %+v", got)
 	}
-}
-
-func TestCostThatGrowsWithTheCountGetsWholeRuns(t *testing.T) {
-	m := newMachine(1)
-	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
-		return float64(100+300*w.Variant) * math.Pow(float64(n), 1.3), nil
-	})
-	if got := m.measure(t, 20*time.Second, cell).Comparisons[0]; cell.TurnNS != 1e9 || math.Abs(got.Ratio-4) > 0.001 {
-		t.Errorf("ratio %v in turns of %v ns", got.Ratio, cell.TurnNS)
+	if int(got.AllocBytes.Baseline/1024) != 1 || int(got.AllocBytes.Variant/1024) != 4 {
+		t.Errorf("got the allocations %+v", got.AllocBytes)
+	}
+	if r.Revisions.Base.Name != "main" || !r.Revisions.Head.WorkingTree {
+		t.Errorf("got the revisions %+v", r.Revisions)
+	}
+	if want := "abbench compare main --cpu 1 --budget 100ms --benchtime 20ms --seed 7"; !strings.HasSuffix(r.Command, want) {
+		t.Errorf("got the command %s", r.Command)
 	}
 }
 
-func TestSetUpOnTheClockIsSpreadAsInAWholeRun(t *testing.T) {
-	for _, setUp := range []float64{1e6, 10e6, 50e6} {
-		for budget, warned := range map[time.Duration]bool{20 * time.Second: false, 2 * time.Second: setUp > 30e6} {
-			m := newMachine(1)
-			cell, _ := m.cell(func(w *fake, n int) (float64, error) { return setUp + float64(n*(1000+1000*w.Variant)), nil })
-			s := m.session()
-			if err := s.Add(t.Context(), []*Cell{cell}, Budget{Total: budget, Firm: true, Spare: time.Hour}); err != nil {
-				t.Fatal(err)
-			}
-			got := s.Record.Comparisons[0]
-			if warned != (len(cell.Notes) > 0) || !warned && (got.BaselineNS > 1100 || math.Abs(got.Ratio/2-1) > 0.03) {
-				t.Errorf("set-up of %v ns in %v: %v ns, ratio %v, notes %q", setUp, budget, got.BaselineNS, got.Ratio, cell.Notes)
-			}
-		}
+func TestErrorsCanBeToldApart(t *testing.T) {
+	dir := repository(t)
+	c := quick(dir)
+	c.Budget = time.Millisecond
+	if result, err := runner.Compare(t.Context(), c); !errors.As(err, new(*runner.BudgetError)) || result.Record != nil {
+		t.Errorf("a tiny budget gave %v, %v", result, err)
+	}
+
+	write(t, dir, "p.go", "package p\n\nconst size = unknown\n")
+	var tool *runner.ToolError
+	if _, err := runner.Compare(t.Context(), quick(dir)); !errors.As(err, &tool) || !strings.Contains(tool.Output, "undefined: unknown") {
+		t.Errorf("broken code gave %v", err)
+	}
+
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if result, err := runner.Compare(ended, quick(dir)); !errors.Is(err, context.Canceled) || result.Record != nil {
+		t.Errorf("an ended context gave %v, %v", result, err)
 	}
 }
 
-func TestALoopThatAdvancesInBatchesGetsMany(t *testing.T) {
-	m := newMachine(1)
-	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
-		return math.Ceil(float64(n)/1e5) * 7e6 * float64(1+w.Variant), nil
-	})
-	if got := m.measure(t, 10*time.Second, cell).Comparisons[0]; math.Abs(got.Ratio/2-1) > 0.03 || got.BaselineNS > 72 {
-		t.Errorf("got %+v", got)
-	}
-}
-
-func TestParallelCodeGetsAllCPUs(t *testing.T) {
-	m := newMachine(1)
-	cell, s := m.cell(perOp(1000, 1000))
-	s.threads = 3
-	if m.measure(t, time.Second, cell); cell.Procs != 4 {
-		t.Errorf("it got %d", cell.Procs)
-	}
-}
-
-func TestBudgetGoesToTheCellThatNeedsIt(t *testing.T) {
-	m := newMachine(1)
-	steady, _ := m.cell(perOp(1000, 2000))
-	unsteady, _ := m.cell(func(w *fake, n int) (float64, error) {
-		return float64(n) * (1000 + float64(w.Variant)*float64(w.Seed%200)), nil
-	})
-	r := m.measure(t, 10*time.Second, steady, unsteady)
-	if len(steady.Replicates) > 10 || len(unsteady.Replicates) < 25 || r.Seconds > 10 || r.Seconds < 9 {
-		t.Errorf("%d and %d replicates in %v s", len(steady.Replicates), len(unsteady.Replicates), r.Seconds)
-	}
-}
-
-func TestAFailureIsItsCellsAlone(t *testing.T) {
-	m := newMachine(1)
-	hanging, _ := m.cell(func(w *fake, n int) (float64, error) {
-		if w.Variant == 1 && w.Launch.Layout == 3 {
-			return 60e9, errors.New("no answer")
-		}
-		return 1000 * float64(n), nil
-	})
-	loopless, _ := m.cell(func(*fake, int) (float64, error) { return 50, nil })
-	sound, _ := m.cell(perOp(1000, 500))
-	table := m.measure(t, 5*time.Second, hanging, loopless, sound).Comparisons
-	if hanging.Failure != "b: no answer" || !strings.Contains(loopless.Failure, "does not grow") {
-		t.Errorf("the failures are %q and %q", hanging.Failure, loopless.Failure)
-	}
-	if table[0].Verdict != results.Failed || table[2].Verdict != results.Faster || len(sound.Replicates) < 10 {
-		t.Errorf("got %+v", table)
-	}
-}
-
-func TestASuspensionCostsOneReplicate(t *testing.T) {
-	m := newMachine(1)
-	var suspended bool
-	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
-		if w.Launch.Layout == 2 && w.done > 10*n && !suspended {
-			m.pause, suspended = 60e9, true
-		}
-		return 1000 * float64(n), nil
-	})
-	r := m.measure(t, 2*time.Second, cell)
-	if !suspended || r.Seconds > 2 || len(cell.Replicates) < 10 || cell.Replicates[1].NSPerOp(0) != cell.Replicates[1].NSPerOp(1) {
-		t.Errorf("after %v s: %+v", r.Seconds, cell.Replicates)
-	}
-}
-
-func TestSmallBudgetSaysWhatItNeeds(t *testing.T) {
-	m := newMachine(1)
-	cell, _ := m.cell(perOp(2e9, 1e9))
-	var short *BudgetError
-	if err := m.session().Add(t.Context(), []*Cell{cell}, Budget{Total: 5 * time.Second, Firm: true}); !errors.As(err, &short) {
+func TestFailedProfileKeepsTheRecord(t *testing.T) {
+	c := quick(repository(t))
+	c.ProfileDir = "go.mod" // not a folder
+	result, err := runner.Compare(t.Context(), c)
+	if err == nil || !strings.Contains(err.Error(), "profiling Fill") {
 		t.Fatalf("got %v", err)
 	}
-	cell, _ = m.cell(perOp(2e9, 1e9))
-	if r := m.measure(t, short.Need, cell); r.Comparisons[0].Verdict != results.Faster || r.Seconds > 1.1*short.Need.Seconds() {
-		t.Errorf("given the %v that it asked for, it took %v s to find %+v", short.Need, r.Seconds, r.Comparisons[0])
+	if r := result.Record; r == nil || r.Partial || !r.Comparisons[0].Measured() {
+		t.Errorf("got %+v", r)
 	}
 }
 
-func TestInterruptionKeepsWholeReplicates(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	m := newMachine(1)
-	cell, _ := m.cell(func(w *fake, n int) (float64, error) {
-		if w.Launch.Layout == 5 {
-			interrupt()
+func TestArguments(t *testing.T) {
+	dir := repository(t)
+	write(t, dir, "parser/parser.go", "package parser\n")
+	write(t, dir, "lexer/lexer.go", "package lexer\n")
+	for _, branch := range []string{"fix", "team/fix", "sort", "parser"} {
+		git(t, dir, "branch", branch)
+	}
+	for words, want := range map[string]string{
+		"main":                          "main |",
+		"main...HEAD ./...":             "main...HEAD | ./...",
+		"main fix team/fix HEAD~0 . ..": "main fix team/fix HEAD~0 | . ..",
+		"main example.com/p/lexer":      "main | example.com/p/lexer",
+		"main example.com/gone/p":       "main | example.com/gone/p",
+		"main compress/flate":           "main | compress/flate",
+		"main sort~0 sort/...":          "main sort~0 | sort/...",
+		"main fxi":                      "main fxi |",
+		"./lexer":                       "| ./lexer",
+		"main sort":                     "sort is both a revision and a package",
+		"main parser":                   "parser is both a revision and a folder",
+		"main lexer":                    "write ./lexer",
+		"main . fix":                    "fix must come before the packages",
+	} {
+		c, err := runner.Config{Dir: dir}.WithArguments(t.Context(), strings.Fields(words))
+		got := strings.Join(slices.Concat(c.Revisions, []string{"|"}, c.Packages), " ")
+		if err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %q, %v; want %s", words, got, err, want)
 		}
-		return 1000 * float64(n), ctx.Err()
-	})
-	s := m.session()
-	err := s.Add(ctx, []*Cell{cell}, Budget{Total: time.Minute})
-	if !errors.Is(err, context.Canceled) || cell.Failure != "" || len(s.Record.Cells[0].Replicates) != 4 || m.running != 0 {
-		t.Errorf("got %v, %+v", err, cell.Cell)
 	}
 }

@@ -38,7 +38,8 @@ func Of[T Value](name string, values ...T) Axis {
 
 // Log returns an axis that doubles from low and ends at high.
 func Log[T int | float64](name string, low, high T) Axis {
-	if valid := low > 0 && high >= low; !valid || math.IsInf(float64(high), 0) {
+	valid := low > 0 && high >= low && !math.IsInf(float64(high), 0)
+	if !valid {
 		panic(fmt.Sprintf("shapes: Log(%q, %v, %v) needs 0 < low <= high", name, low, high))
 	}
 	var values []T
@@ -81,10 +82,11 @@ func (a Axis) canonical(text string) (string, error) {
 		if a.Open || slices.Contains(a.Values, text) {
 			return text, nil
 		}
-		if text = strings.TrimSpace(text); slices.Contains(a.Values, text) {
+		text = strings.TrimSpace(text)
+		if slices.Contains(a.Values, text) {
 			return text, nil
 		}
-		return "", Unknown("value", text, a.Values)
+		return "", &UnknownValueError{text, a.Values}
 	}
 	if a.Kind == Integer {
 		n, err := ParseInteger(text)
@@ -92,4 +94,14 @@ func (a Axis) canonical(text string) (string, error) {
 	}
 	x, err := ParseNumber(text)
 	return FormatNumber(x), err
+}
+
+// An UnknownValueError is a typed value that a text axis does not have.
+type UnknownValueError struct {
+	Value string
+	Known []string
+}
+
+func (e *UnknownValueError) Error() string {
+	return fmt.Sprintf("unknown value %q (known: %s)", e.Value, strings.Join(e.Known, ", "))
 }

@@ -12,11 +12,12 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
 	"github.com/abbench/abbench/shapes"
 )
 
+// commentWidth keeps a comment, with its slashes, within 80 columns.
 const commentWidth = 77
 
 // writeGo prints a declaration for each gate and tuned value, under a comment
@@ -91,15 +92,16 @@ type goSource struct {
 
 // identifier returns an unused, unexported name made of the words in text.
 func (s *goSource) identifier(text string) string {
-	name := camelCase(text)
-	for base, n := name, 2; slices.Contains(s.names, name); n++ {
+	base := camelCase(text)
+	name := base
+	for n := 2; slices.Contains(s.names, name); n++ {
 		name = fmt.Sprint(base, n)
 	}
 	s.names = append(s.names, name)
 	return name
 }
 
-func (s *goSource) gateName(g results.Gate, experiment string) string {
+func (s *goSource) gateName(g shapes.Gate, experiment string) string {
 	if g.Name != "" {
 		experiment = g.Name
 	}
@@ -110,8 +112,10 @@ func camelCase(text string) string {
 	var name string
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		letters := []rune(word)
-		if letters[0] = unicode.ToUpper(letters[0]); name == "" {
+		if name == "" {
 			letters[0] = unicode.ToLower(letters[0])
+		} else {
+			letters[0] = unicode.ToUpper(letters[0])
 		}
 		name += string(letters)
 	}
@@ -157,10 +161,10 @@ func (g gateStyle) stepType() (string, bool) {
 	return pkg + ".Step", token.IsIdentifier(pkg) && token.IsIdentifier(name)
 }
 
-func (s *goSource) gate(name string, g results.Gate, style gateStyle) {
-	size := func(step results.Step) string { return shapes.FormatNumber(math.Ceil(step.From)) }
+func (s *goSource) gate(name string, g shapes.Gate, style gateStyle) {
+	size := func(step shapes.Step) string { return shapes.FormatNumber(math.Ceil(step.From)) }
 	// The type can only say "below", and reads a zero ratio as its default.
-	hasZero := g.At <= 0 || slices.ContainsFunc(g.Steps, func(step results.Step) bool { return step.At <= 0 })
+	hasZero := g.At <= 0 || slices.ContainsFunc(g.Steps, func(step shapes.Step) bool { return step.At <= 0 })
 	if stepType, ok := style.stepType(); ok && !g.Above && !hasZero {
 		fmt.Fprintf(s, "var %s = %s{Ratio: %s", name, style.goType, style.threshold(g.At))
 		if len(g.Steps) > 0 {
@@ -177,9 +181,11 @@ func (s *goSource) gate(name string, g results.Gate, style gateStyle) {
 		fmt.Fprintf(s, "const %s = %s\n\n", name, style.threshold(g.At))
 		return
 	}
-	parameter, parameterType, resultType := camelCase(g.Size), "int", "float64"
-	if slices.ContainsFunc(g.Steps, func(step results.Step) bool { return step.From != math.Trunc(step.From) }) {
-		parameterType, size = "float64", func(step results.Step) string { return shapes.FormatNumber(step.From) }
+	parameter := camelCase(g.Size)
+	parameterType, resultType := "int", "float64"
+	if slices.ContainsFunc(g.Steps, func(step shapes.Step) bool { return step.From != math.Trunc(step.From) }) {
+		parameterType = "float64"
+		size = func(step shapes.Step) string { return shapes.FormatNumber(step.From) }
 	}
 	if style.integer {
 		resultType = "int"

@@ -12,15 +12,15 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/abbench/abbench/plots"
+	"github.com/abbench/abbench/internal/human"
 	"github.com/abbench/abbench/results"
-	"github.com/abbench/abbench/results/report/human"
+	"github.com/abbench/abbench/results/figure"
 )
 
 const (
-	proseWidth = 100
-	tableWidth = 120
-	columnGap  = "  "
+	proseWidth = 100  // columns at which a paragraph wraps
+	tableWidth = 120  // columns beyond which a table is split in two
+	columnGap  = "  " // between two columns of a table
 )
 
 // ANSI styles. Cyan against red survives the common kinds of colour blindness.
@@ -103,7 +103,7 @@ func (p *textPage) heading(text string)    { p.add(p.styled(bold, "== "+human.Te
 func (p *textPage) warning(text string)    { p.prose(boldAmber, text) }
 func (p *textPage) conclusion(text string) { p.prose(bold, text) }
 func (p *textPage) paragraph(text string)  { p.prose("", text) }
-func (p *textPage) figure(f plots.Figure)  { p.paragraph(f.Title) }
+func (p *textPage) figure(f figure.Figure) { p.paragraph(f.Title) }
 
 func (p *textPage) list(items []string) { p.hanging("- ", items) }
 
