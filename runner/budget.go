@@ -22,7 +22,7 @@ const (
 	longestOverrun = time.Minute
 	// calibrationTime is the default for each experiment. A calibration measures
 	// more points than its matrix lists.
-	calibrationTime = 30 * time.Second
+	calibrationTime = time.Minute
 	// selftestTime keeps a self-test, with its start-up, within 15 seconds.
 	selftestTime = 14 * time.Second
 )

@@ -85,7 +85,9 @@ func (t *stageTimer) time(ctx context.Context, e *discover.Experiment, r discove
 	if t.budget.Limit != measure.NoLimit {
 		stage.Limit = max(length, t.budget.Limit-t.spent)
 	}
-	measured, err := measure.Cells(ctx, t.job.measuring(t.spent, t.budget.Target), cells, stage)
+	cfg := t.job.measuring(t.spent, t.budget.Target)
+	cfg.Curves = true
+	measured, err := measure.Cells(ctx, cfg, cells, stage)
 	// The user knows nothing of one stage's share.
 	var short *BudgetError
 	if errors.As(err, &short) {

@@ -119,3 +119,10 @@ func dictMemory(c shapes.Cell) int64 {
 	}
 	return int64(min(perValue*float64(values)+24*float64(rows), 1<<62))
 }
+
+// dictCostsAreEven allows for the collector: a small heap is collected every few
+// milliseconds, which is no rare cost.
+func dictCostsAreEven(c shapes.Cell) bool {
+	const smallHeap = 4 << 20
+	return recycles(c) || dictMemory(c) < smallHeap
+}

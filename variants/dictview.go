@@ -38,7 +38,7 @@ func taking(name string, path dictview.Path) dictVariant {
 func newDictExperiment(name string, rows shapes.Axis, m []shapes.Matrix, variants ...dictVariant) dictExperiment {
 	return dictExperiment{
 		Name: name, Axes: dictAxes(rows), Matrices: m, Variants: variants, Procs: 1,
-		Inputs: dictInputs, EvenCost: recycles, Memory: dictMemory, Diff: dicttest.Diff, Release: arrow.Array.Release,
+		Inputs: dictInputs, EvenCost: dictCostsAreEven, Memory: dictMemory, Diff: dicttest.Diff, Release: arrow.Array.Release,
 		Gate: &ab.Gate{Name: "dictview", Axis: "ratio", At: 0.5, Size: "values", Product: "rows", GoType: "dictview.Gate"},
 	}
 }

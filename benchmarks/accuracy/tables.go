@@ -59,7 +59,8 @@ func tabulateErrors(out io.Writer, truth map[string]float64, classic, ours readi
 			fmt.Fprintf(w, "%s\t\t%.2f%%\t\t%.2f%%\t%.1f times less\t\n", label, 100*theirs, 100*own, theirs/own)
 		}
 	}
-	all := slices.Sorted(maps.Keys(ours))
+	// A benchmark that only head has cannot be compared by go test.
+	all := slices.Sorted(maps.Keys(classic))
 	for _, dependent := range []bool{false, true} {
 		names := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return ours.dependsOnLayout(name) != dependent })
 		for _, name := range names {

@@ -19,7 +19,7 @@ const (
 	// confirmingCellShare is how many times a sweep's cell a fresh shape is given. It
 	// may have a third variant, and it is judged alone, without neighbouring points.
 	confirmingCellShare = 2
-	// fewestFresh is how many fresh shapes are timed even if each gets less than that.
+	// fewestFresh is how many fresh shapes are timed even if the budget is spent.
 	fewestFresh = 4
 	// mostFresh is how many fresh shapes are enough.
 	mostFresh = 15
@@ -146,10 +146,7 @@ func (j *job) unmeasured(all []shapes.Cell) []shapes.Cell {
 
 // confirm times fresh shapes around the gates, where a wrong one would show.
 func (j *job) confirm(ctx context.Context, outcome results.Calibration) error {
-	count := min(j.affordable(1)/confirmingCellShare, mostFresh)
-	if count < fewestFresh {
-		count = min(j.affordable(1), fewestFresh)
-	}
+	count := min(max(j.affordable(1)/confirmingCellShare, fewestFresh), mostFresh)
 	s := stage{shapes: j.freshShapes(outcome, count), variants: bothPaths, gate: j.Gate, length: j.until(1), fresh: true}
 	if outcome.Current != nil {
 		s.gate = &outcome.Recommended.Gate

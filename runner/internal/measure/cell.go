@@ -192,21 +192,21 @@ func (c *cell) waitsByHabit() bool {
 }
 
 // demand returns the run that the cell wants next.
-func (c *cell) demand(precision float64, rows int) demand {
+func (c *cell) demand(cfg Config, rows int) demand {
 	switch {
 	case c.failed(), c.outcome == agrees:
 		return demand{}
 	case c.isOnTrial():
 		return c.trialDemand()
 	}
-	s := standing{evidence: c.evidence, estimates: c.estimates, anchor: c.anchor(), spent: max(c.spent, time.Millisecond)}
+	s := standing{evidence: c.evidence, estimates: c.estimates, anchor: c.anchor(), needsVerdict: !cfg.Curves, spent: max(c.spent, time.Millisecond)}
 	for _, t := range c.begun {
 		s.begun = append(s.begun, t.fidelity)
 	}
 	if len(c.planned.Variants) == 1 {
 		s.next = max(s.next, whole) // there is no ratio on which a short run could agree
 	}
-	return s.demand(precision, rows)
+	return s.demand(cfg.Precision, rows)
 }
 
 // anchor returns the fidelity that at least one of the cell's runs must have.

@@ -88,7 +88,7 @@ func TestASecondRowNeedsADifference(t *testing.T) {
 
 // simulate gives a cell the runs that it is owed, and then some that it wants.
 func simulate(random *rand.Rand, ratio func(fidelity) float64, noise float64, rows, spare int) standing {
-	s := standing{anchor: whole, spent: time.Second}
+	s := standing{anchor: whole, needsVerdict: true, spent: time.Second}
 	var runs []run
 	for {
 		d := s.demand(precision, rows)
@@ -165,7 +165,7 @@ func TestDemand(t *testing.T) {
 		"settled":             {settled, nil, ordinary, satisfied},
 		"changed, but unsure": {runsOf(ordinary, 1.02, 1.12, 1.16, 1.04), nil, ordinary, completing},
 	} {
-		s := standing{evidence: weigh(c.runs, precision), begun: c.begun, anchor: c.anchor, spent: time.Second}
+		s := standing{evidence: weigh(c.runs, precision), begun: c.begun, anchor: c.anchor, needsVerdict: true, spent: time.Second}
 		s.estimates = estimatesOf(s.counted)
 		if got := s.demand(precision, 10).urgency; got != c.want {
 			t.Errorf("%s: got urgency %v, want %v", name, got, c.want)

@@ -58,7 +58,9 @@ type standing struct {
 	begun []fidelity
 	// anchor is the fidelity that at least one run must have.
 	anchor fidelity
-	spent  time.Duration
+	// needsVerdict is false for a point of a curve.
+	needsVerdict bool
+	spent        time.Duration
 }
 
 // demand decides what a cell needs. rows is the size of the table that it is judged in.
@@ -98,7 +100,7 @@ func (s standing) assess(precision float64, rows int) (need float64, undecided, 
 		need = max(need, analysis.Need(e, precision))
 		changed := math.Abs(math.Expm1(e.Mean)) >= precision
 		called := changed && e.P() <= (1-analysis.Confidence)/float64(rows)
-		if !called && !e.Within(safelySame*precision) {
+		if s.needsVerdict && !called && !e.Within(safelySame*precision) {
 			undecided = true
 			suspect = suspect || changed && math.Abs(e.Mean) > e.Doubt+suspectErrors*e.SE
 		}

@@ -37,6 +37,9 @@ type Config struct {
 	WholeRun time.Duration
 	// Pool, if positive, is the number of inputs in every experiment's pool.
 	Pool int
+	// Curves says that the cells are points of curves. Those near a crossing then need no
+	// verdict of their own, since their neighbours bear them out.
+	Curves bool
 	// Progress, if set, is told what is under way.
 	Progress func(activity string, spent time.Duration)
 }

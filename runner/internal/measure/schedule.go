@@ -173,7 +173,7 @@ func (r request) needsMachine() bool {
 func (s *scheduler) requests() []request {
 	var requests []request
 	for _, c := range s.cells() {
-		r := request{c, c.demand(s.Precision, len(s.rows)*(max(len(c.planned.Variants), 2)-1))}
+		r := request{c, c.demand(s.Config, len(s.rows)*(max(len(c.planned.Variants), 2)-1))}
 		// One ordinary pass at a time lets the next serve all who need one by then.
 		mustWait := r.fidelity == ordinary && c.suite.inOrdinaryPass
 		if r.urgency != satisfied && !mustWait && s.affords(r) {
@@ -219,7 +219,7 @@ func (s *scheduler) cost(c *cell, f fidelity) time.Duration {
 func (s *scheduler) owedTime() time.Duration {
 	var total time.Duration
 	for _, c := range s.cells() {
-		d := c.demand(s.Precision, len(s.rows))
+		d := c.demand(s.Config, len(s.rows))
 		if !d.owed() {
 			continue
 		}
