@@ -96,11 +96,18 @@ func (s standing) demand(precision float64, rows int) demand {
 func (s standing) assess(precision float64, rows int) (need float64, undecided, suspect bool) {
 	// suspectErrors is the distance from zero, in standard errors, that chance seldom gives.
 	const suspectErrors = 2
+	const farFromCrossing = 0.1
+	const plainSide = 1.5 // half-widths
 	for _, e := range s.estimates {
 		need = max(need, analysis.Need(e, precision))
+		if !s.needsVerdict {
+			// A point far from a crossing must still show on which side it lies.
+			suspect = suspect || math.Abs(e.Mean) > farFromCrossing && math.Abs(e.Mean) < plainSide*e.HalfWidth()
+			continue
+		}
 		changed := math.Abs(math.Expm1(e.Mean)) >= precision
 		called := changed && e.P() <= (1-analysis.Confidence)/float64(rows)
-		if s.needsVerdict && !called && !e.Within(safelySame*precision) {
+		if !called && !e.Within(safelySame*precision) {
 			undecided = true
 			suspect = suspect || changed && math.Abs(e.Mean) > e.Doubt+suspectErrors*e.SE
 		}
