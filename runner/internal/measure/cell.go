@@ -145,6 +145,10 @@ func (c *cell) switchTo(m mode) {
 	c.estimates = nil
 }
 
+// crowdedFrom is the share of a run that other programs must take for workers to be put ahead
+// of them. That changes how threads wake each other, so a passing disturbance is not worth it.
+const crowdedFrom = 0.15
+
 // add takes in a run that was made in the given mode.
 func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.Duration) {
 	c.spent += took
@@ -160,7 +164,7 @@ func (s *scheduler) add(c *cell, r run, made mode, seen observation, took time.D
 		seen.Waits = c.waitsByHabit()
 	}
 	// So is one that other programs held up, if the next need not be.
-	disturbed := slices.ContainsFunc(r.Samples, func(s results.Sample) bool { return s.Disturbance > notableDisturbance })
+	disturbed := slices.ContainsFunc(r.Samples, func(s results.Sample) bool { return s.Disturbance > crowdedFrom })
 	if disturbed && !s.crowded && s.Supervisor.CanPrefer() {
 		s.crowded = true
 		void = true
